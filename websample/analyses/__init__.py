@@ -1,0 +1,1 @@
+"""Arrays in, typed results out: one file for each `analyze NAME`."""

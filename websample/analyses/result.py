@@ -1,0 +1,97 @@
+"""How a result presents itself. The terminal and the report both draw from these plain values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    kind: Literal["text", "url", "count", "number", "share"] = "text"  # a share is from 0 to 1
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    y: Sequence[float]
+    x: Sequence[float] = ()  # not for bars
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+    style: Literal["line", "points", "dashed"] = "line"
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    labels: Sequence[str]
+    series: Sequence[Series]
+    axis: str
+    shares: bool = True
+
+
+@dataclass(frozen=True)
+class Lines:
+    title: str
+    series: Sequence[Series]
+    x_axis: str
+    y_axis: str
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float]]
+    row_axis: str
+    column_axis: str
+
+
+@dataclass(frozen=True)
+class Point:
+    label: str
+    x: float
+    y: float
+    size: float
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Labelled points with edges between them, or, with `outlines`, a map in degrees."""
+
+    title: str
+    points: Sequence[Point]
+    edges: Sequence[tuple[int, int]] = ()
+    outlines: Sequence[Sequence[tuple[float, float]]] = ()
+
+
+Chart = Bars | Lines | Heatmap | Drawing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """An analysis's answer. Its fields are plain values and dataclasses: they are the JSON."""
+
+    warnings: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        """The answer, in a few plain sentences."""
+        raise NotImplementedError
+
+    def tables(self) -> list[Table]:
+        return []
+
+    def charts(self) -> list[Chart]:
+        return []

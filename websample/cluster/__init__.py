@@ -1,0 +1,1 @@
+"""Many machines, on scrapy-redis."""

@@ -1,0 +1,1 @@
+"""The Scrapy driver: politeness, scope, traps and the address guard."""

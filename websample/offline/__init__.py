@@ -1,0 +1,1 @@
+"""A synthetic web and WARC replay, served on loopback."""

@@ -1,0 +1,1 @@
+"""Where backlinks and URL lists come from."""

@@ -1,0 +1,1 @@
+"""One interface, with SQLite and MongoDB behind it."""

@@ -1,0 +1,1 @@
+"""Which URL next. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""Text to topic probabilities; training; the built-in model."""
