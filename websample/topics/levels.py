@@ -17,3 +17,24 @@ def roll_up(leaves: Sequence[str], level: int | None) -> tuple[list[str], NDArra
     matrix = np.zeros((len(leaves), len(columns)), np.float32)
     matrix[np.arange(len(leaves)), [columns[parent] for parent in parents]] = 1
     return list(columns), matrix
+
+
+def depth(leaves: Sequence[str]) -> int:
+    return max(leaf.count("/") for leaf in leaves) + 1
+
+
+class Taxonomy:
+    def __init__(self, leaves: Sequence[str]) -> None:
+        self.leaves = list(leaves)
+        matrices = [roll_up(leaves, level)[1] for level in range(1, depth(leaves) + 1)]
+        self._ancestors = [matrix.argmax(axis=1) for matrix in matrices]
+
+    def best_leaf(self, probabilities: NDArray[np.float32]) -> str:
+        """The likeliest top-level topic, the likeliest child of that, and so on down.
+
+        The likeliest leaf could lie outside the likeliest topic, and contradict it.
+        """
+        for ancestors in self._ancestors:
+            best = np.bincount(ancestors, probabilities).argmax()
+            probabilities = probabilities * (ancestors == best)
+        return self.leaves[probabilities.argmax()]

@@ -1,0 +1,135 @@
+"""A topic model: it gives a page topic probabilities, or the reason why it has none."""
+
+import hashlib
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from websample.errors import UserError
+from websample.pages.document import Document
+from websample.topics.card import ModelCard
+from websample.topics.language import language_of
+from websample.topics.levels import Taxonomy
+from websample.topics.model_file import not_a_model, read_model, write_model
+from websample.topics.scorer import Scorer
+from websample.topics.vocabulary import Vocabulary
+from websample.topics.words import chunks, words
+
+BUILT_IN = "built-in"
+
+
+class Unclassified(StrEnum):
+    EMPTY = "empty"
+    NEEDS_JAVASCRIPT = "needs_javascript"
+    OTHER_LANGUAGE = "other_language"
+    UNKNOWN_WORDS = "unknown_words"
+
+
+@dataclass(frozen=True, slots=True)
+class Classification:
+    """Either `probabilities` (by leaf) and `topic` are set, or `unclassified` is."""
+
+    probabilities: NDArray[np.float32] | None
+    topic: str | None
+    language: str | None
+    unclassified: str | None = None
+
+
+class TopicModel:
+    """`languages` are those it can read; an empty list means any."""
+
+    def __init__(
+        self, card: ModelCard, vocabulary: Vocabulary, scorer: Scorer, languages: Sequence[str]
+    ) -> None:
+        self.card = card if card.identity else replace(card, identity=_digest(card, scorer))
+        self.vocabulary = vocabulary
+        self.scorer = scorer
+        self.languages = list(languages)
+        self._taxonomy = Taxonomy(card.topics)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str] | None = None) -> "TopicModel":
+        """A model file, or the built-in model."""
+        if not path or path == BUILT_IN:
+            return _built_in()
+        if not Path(path).is_file():
+            raise UserError(f"there is no model file {path}: make one with `websample train`")
+        with Path(path).open("rb") as file:
+            return _read(file, str(path))
+
+    def write(self, file: IO[bytes]) -> None:
+        header = {
+            "card": asdict(self.card),
+            "languages": self.languages,
+            "stemming": self.vocabulary.stemming,
+            "terms": list(self.vocabulary.rows),
+        }
+        write_model(file, header, _arrays(self.scorer))
+
+    def classify(self, document: Document) -> Classification:
+        if reason := _nothing_to_read(document):
+            return Classification(None, None, None, reason.value)
+        return self.classify_text(f"{document.title} {document.text}")
+
+    def classify_text(self, text: str) -> Classification:
+        pieces = chunks(text)
+        language = language_of(pieces)
+        if language and self.languages and language not in self.languages:
+            return Classification(None, None, language, Unclassified.OTHER_LANGUAGE.value)
+        rows, counts = self.vocabulary.count(pieces)
+        if not len(rows):
+            reason = Unclassified.UNKNOWN_WORDS if words(text) else Unclassified.EMPTY
+            return Classification(None, None, language, reason.value)
+        probabilities = self.scorer.probabilities(rows, counts)
+        return Classification(probabilities, self._taxonomy.best_leaf(probabilities), language)
+
+
+_FEWEST_WORDS = 3
+_SHELL_LENGTH = 400
+_SCRIPT = re.compile("<script", re.IGNORECASE)
+
+
+def _nothing_to_read(document: Document) -> Unclassified | None:
+    text = document.text
+    if len(text) < _SHELL_LENGTH and len(words(text)) < _FEWEST_WORDS:
+        return (
+            Unclassified.NEEDS_JAVASCRIPT if _SCRIPT.search(document.html) else Unclassified.EMPTY
+        )
+    return None
+
+
+def _arrays(scorer: Scorer) -> dict[str, NDArray[Any]]:
+    return {name: values for name, values in vars(scorer).items() if values is not None}
+
+
+def _digest(card: ModelCard, scorer: Scorer) -> str:
+    digest = hashlib.sha256("\n".join(card.topics).encode())
+    for values in _arrays(scorer).values():
+        digest.update(np.ascontiguousarray(values).data)
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _built_in() -> TopicModel:
+    with (files(__package__) / "data" / "built-in.model").open("rb") as file:
+        return _read(file, "the built-in model")
+
+
+def _read(file: IO[bytes], name: str) -> TopicModel:
+    header, arrays = read_model(file, name)
+    try:
+        vocabulary = Vocabulary(header["terms"], header["stemming"])
+        return TopicModel(
+            ModelCard(**header["card"]), vocabulary, Scorer(**arrays), header["languages"]
+        )
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise not_a_model(name) from None

@@ -1,0 +1,49 @@
+"""From the chunks of a text to rows of a model, at one dictionary look-up a chunk."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from websample.topics.words import LONGEST_WORD, chunk_words, stem
+
+_REMEMBERED_CHUNKS = 300_000
+
+
+class Vocabulary(dict[bytes, bytes]):
+    """As a dictionary, it remembers each chunk's rows as packed integers.
+
+    A chunk may hold no known word or several, and joining bytes handles every case in C.
+    `stemming` is the language whose stems `terms` are, if they are stems.
+    """
+
+    def __init__(self, terms: Sequence[str], stemming: str | None = None) -> None:
+        self.stemming = stemming
+        self.rows = dict(zip(terms, range(len(terms)), strict=True))
+
+    def __missing__(self, chunk: bytes) -> bytes:
+        terms = [
+            stem(word, self.stemming) if self.stemming else word for word in chunk_words(chunk)
+        ]
+        packed = array("i", self._rows_of(terms)).tobytes()
+        if len(chunk) <= LONGEST_WORD:
+            if len(self) >= _REMEMBERED_CHUNKS:
+                self.clear()
+            self[chunk] = packed
+        return packed
+
+    def _rows_of(self, terms: list[str]) -> list[int]:
+        return [self.rows[term] for term in terms if term in self.rows]
+
+    def count(self, chunks: Sequence[bytes]) -> tuple[NDArray[np.intc], NDArray[np.intp]]:
+        """The distinct rows that the chunks name, in order, and how often each occurs."""
+        rows = np.frombuffer(b"".join(map(self.__getitem__, chunks)), np.intc)
+        return np.unique(rows, return_counts=True)
+
+
+class GrowingVocabulary(Vocabulary):
+    """Gives every new term the next row."""
+
+    def _rows_of(self, terms: list[str]) -> list[int]:
+        return [self.rows.setdefault(term, len(self.rows)) for term in terms]
