@@ -1,0 +1,1 @@
+"""Graphs and degree laws that several analyses share."""
