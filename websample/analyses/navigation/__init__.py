@@ -1,0 +1,1 @@
+"""Distances along links, and how links follow content."""
