@@ -1,0 +1,51 @@
+"""What every offline web is: a function from a URL to an HTTP response."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from websample.pages.document import Document
+from websample.pages.outcome import Outcome
+from websample.pages.urls import canonical
+from websample.strategies.planner import Reply
+
+HTML = "text/html; charset=utf-8"
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    status: int
+    body: bytes = b""
+    content_type: str = HTML
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+NOT_FOUND = Response(404, b"<!doctype html><title>Not found</title><h1>Not found</h1>")
+
+
+def redirect(target: str) -> Response:
+    return Response(301, headers={"Location": target})
+
+
+class OfflineWeb(ABC):
+    seeds: list[str]  # good places to start a crawl
+
+    @abstractmethod
+    def respond(self, url: str) -> Response:
+        """The answer to a GET of a canonical URL."""
+
+    def document(self, url: str) -> Document:
+        response = self.respond(url)
+        return Document.from_bytes(url, response.body, response.content_type)
+
+    def reply(self, url: str) -> Reply:
+        """What a fetcher would tell the planner, for a crawl in memory."""
+        response = self.respond(url)
+        location = response.headers.get("Location")
+        if 300 <= response.status < 400 and location and (target := canonical(location, url)):
+            return Reply(url, Outcome.REDIRECTED, [target])
+        if response.status >= 300:
+            return Reply(url, Outcome.SERVER_ERROR if response.status >= 500 else Outcome.DEAD)
+        if "html" not in response.content_type:
+            return Reply(url, Outcome.NOT_HTML)
+        return Reply(url, Outcome.FETCHED, self.document(url).links)
