@@ -14,7 +14,8 @@ class HostQueues:
         self.web = web
         self.size = 0
         self._queues: dict[int, deque[int]] = {}
-        self._ready: list[tuple[int, int]] = []
+        self._ready: list[tuple[int, int, int]] = []
+        self._offers = 0  # among equals, first come first served
         self._offered: set[int] = set()
 
     def extend(self, pages: Iterable[int], *, urgent: bool = False) -> None:
@@ -35,7 +36,7 @@ class HostQueues:
     def pop(self) -> int | None:
         """A page not yet asked for, on a host that has room for it."""
         while self._ready:
-            _, host = heapq.heappop(self._ready)
+            _, _, host = heapq.heappop(self._ready)
             self._offered.remove(host)
             queue = self._queues[host]
             if self.web.host_busy(queue[0]):
@@ -53,4 +54,5 @@ class HostQueues:
     def _offer(self, host: int) -> None:
         if host in self._queues and host not in self._offered:
             self._offered.add(host)
-            heapq.heappush(self._ready, (-len(self._queues[host]), host))
+            self._offers += 1
+            heapq.heappush(self._ready, (-len(self._queues[host]), self._offers, host))

@@ -121,7 +121,7 @@ def _closest(
         after = _survival(*law, sizes[points] + 1) - beyond[points] / tail
         return np.asarray(np.maximum(abs(before), abs(after)))
 
-    quantiles = np.linspace(0.95, 0.05, 10)[:, None] * tails[starts]
+    quantiles = np.linspace(0.98, 0.02, 25)[:, None] * tails[starts]
     probes = np.searchsorted(-tails, -quantiles, side="right") - 1
     bounds = gaps(np.arange(len(starts)), probes).max(axis=0)
     best, least = 0, np.inf
