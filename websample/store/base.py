@@ -30,7 +30,12 @@ class StoredPage:
 
 
 class Store(ABC):
-    """Every write is idempotent. A page counts once a chunk of the log, written last, names it."""
+    """Every write is idempotent. A page counts once a chunk of the log, written last, names it.
+
+    Threads may share a store. Writing to a run that does not exist is a `UserError`.
+    """
+
+    location: str  # fit to show: it holds no password
 
     @abstractmethod
     def create_run(self, info: RunInfo) -> bool:
@@ -74,8 +79,12 @@ class Store(ABC):
         """
 
     @abstractmethod
+    def numbered_log(self, run: str, first: int = 0) -> Iterator[tuple[int, bytes]]:
+        """`log`, with the number of each chunk's first entry."""
+
     def log(self, run: str, first: int = 0) -> Iterator[bytes]:
         """The chunks in order, from the one that starts at entry `first`."""
+        return (chunk for _, chunk in self.numbered_log(run, first))
 
     @abstractmethod
     def put_blob(self, run: str, key: str, data: bytes) -> None:
@@ -86,6 +95,20 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def check_format(self, version: int) -> None:
+        if version > FORMAT_VERSION:
+            raise UserError(
+                f"{self.location} is a store of format {version}, and this websample reads format "
+                f"{FORMAT_VERSION}. Upgrade websample, or name another store"
+            )
+
+    def no_such_run(self, name: str) -> UserError:
+        """The error to raise, which names the newest runs that are there."""
+        names = [info.name for info in self.runs()][::-1]
+        listed = ", ".join(map(repr, names[:8])) + (" and more" if len(names) > 8 else "")
+        cure = f"It has {listed}" if names else "It has no runs yet"
+        return UserError(f"there is no run named {name!r} in {self.location}. {cure}")
 
     def __enter__(self) -> Self:
         return self
