@@ -5,6 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from websample.errors import UserError
+
+MOST_TOPICS = 1000  # a run's record holds the confusion matrix, which grows as the square
+
 
 def at_level(topic: str, level: int | None) -> str:
     return "/".join(topic.split("/")[:level])
@@ -23,18 +27,27 @@ def depth(leaves: Sequence[str]) -> int:
     return max(leaf.count("/") for leaf in leaves) + 1
 
 
+def check_topic_count(count: int, source: str) -> None:
+    if count < 2:
+        raise UserError(f"a model needs at least 2 topics, and the {source} name {count}")
+    if count > MOST_TOPICS:
+        raise UserError(
+            f"the {source} name {count:,} topics, and a model holds at most {MOST_TOPICS:,}: "
+            "merge them, as `websample train --max-topics` does for paths"
+        )
+
+
 class Taxonomy:
     def __init__(self, leaves: Sequence[str]) -> None:
-        self.leaves = list(leaves)
-        matrices = [roll_up(leaves, level)[1] for level in range(1, depth(leaves) + 1)]
+        matrices = [roll_up(leaves, level)[1] for level in range(1, depth(leaves))]
         self._ancestors = [matrix.argmax(axis=1) for matrix in matrices]
 
-    def best_leaf(self, probabilities: NDArray[np.float32]) -> str:
-        """The likeliest top-level topic, the likeliest child of that, and so on down.
+    def best(self, probabilities: NDArray[np.float32]) -> int:
+        """The leaf reached by taking the likeliest top-level topic, its likeliest child and so on.
 
         The likeliest leaf could lie outside the likeliest topic, and contradict it.
         """
         for ancestors in self._ancestors:
             best = np.bincount(ancestors, probabilities).argmax()
             probabilities = probabilities * (ancestors == best)
-        return self.leaves[probabilities.argmax()]
+        return int(probabilities.argmax())

@@ -1,7 +1,6 @@
 """A topic model: it gives a page topic probabilities, or the reason why it has none."""
 
 import hashlib
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -15,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.errors import UserError
+from websample.files.output import atomic_bytes
+from websample.files.text import FileName
 from websample.pages.document import Document
 from websample.topics.card import ModelCard
 from websample.topics.language import language_of
@@ -57,7 +58,7 @@ class TopicModel:
         self._taxonomy = Taxonomy(card.topics)
 
     @staticmethod
-    def load(path: str | os.PathLike[str] | None = None) -> "TopicModel":
+    def load(path: FileName | None = None) -> "TopicModel":
         """A model file, or the built-in model."""
         if not path or path == BUILT_IN:
             return _built_in()
@@ -66,14 +67,15 @@ class TopicModel:
         with Path(path).open("rb") as file:
             return _read(file, str(path))
 
-    def write(self, file: IO[bytes]) -> None:
+    def save(self, path: FileName) -> None:
         header = {
             "card": asdict(self.card),
             "languages": self.languages,
             "stemming": self.vocabulary.stemming,
             "terms": list(self.vocabulary.rows),
         }
-        write_model(file, header, _arrays(self.scorer))
+        with atomic_bytes(path) as file:
+            write_model(file, header, _arrays(self.scorer))
 
     def classify(self, document: Document) -> Classification:
         if reason := _nothing_to_read(document):
@@ -90,7 +92,8 @@ class TopicModel:
             reason = Unclassified.UNKNOWN_WORDS if words(text) else Unclassified.EMPTY
             return Classification(None, None, language, reason.value)
         probabilities = self.scorer.probabilities(rows, counts)
-        return Classification(probabilities, self._taxonomy.best_leaf(probabilities), language)
+        topic = self.card.topics[self._taxonomy.best(probabilities)]
+        return Classification(probabilities, topic, language)
 
 
 _FEWEST_WORDS = 3

@@ -24,6 +24,17 @@ STEMMERS = {
     "no": "norwegian", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sv": "swedish",
 }  # fmt: skip
 
+_FUNCTION_WORDS = """
+about above after again against all also am an and any are as at be because been before being below
+between both but by can could did do does doing don down during each few for from further had has
+have having he her here hers him his how however if in into is it its just ll many may me might more
+most much must my no nor not now of off on once only onto or other our ours out over re same shall
+she should since so some such than that the their theirs them then there these they this those
+through thus to too under until up upon us ve very was we were what when where whether which while
+who whom whose why will with within without would yet you your yours
+"""
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+
 
 def words(text: str) -> list[str]:
     """Lower-case words of two characters or more, without bare numbers.

@@ -1,0 +1,1 @@
+"""The steps of training: counting words, fitting weights, calibrating and measuring."""
