@@ -1,12 +1,15 @@
 """An HTML page, parsed once."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from websample.pages.text import main_text
-from websample.pages.urls import canonical
+from websample.pages.urls import canonical, origin_of
+
+# Pages of a site share most of their hrefs.
+_cached_canonical = lru_cache(maxsize=32768)(canonical)
 
 
 class Document:
@@ -21,11 +24,14 @@ class Document:
         self.html = html
         self._keep_markup = keep_markup
         self._tree: LexborHTMLParser | None = None
-        title = self.tree.css_first("title")
+        tree = self.tree
+        title = tree.css_first("title")
         self.title = " ".join(title.text().split()) if title else ""
-        base = self.tree.css_first("base[href]")
-        self.base = (base and canonical(base.attrs["href"] or "", url)) or url
-        hrefs = dict.fromkeys(node.attrs["href"] or "" for node in self.tree.css("a[href]"))
+        bases = [node.attrs["href"] or "" for node in tree.tags("base") if "href" in node.attrs]
+        self.base = (bases and canonical(bases[0], url)) or url
+        self._root = origin_of(self.base) + "/"
+        self._folder = self.base.partition("?")[0].rpartition("/")[0] + "/"
+        hrefs = {(node.attrs["href"] or "").partition("#")[0]: 0 for node in tree.css("a[href]")}
         targets = dict.fromkeys(map(self.resolve, hrefs))
         self.links: list[str] = [target for target in targets if target and target != url]
 
@@ -33,10 +39,18 @@ class Document:
     def from_bytes(
         cls, url: str, body: bytes, content_type: str = "", *, keep_markup: bool = False
     ) -> "Document":
-        return cls(url, html_to_unicode(content_type, body)[1], keep_markup=keep_markup)
+        return cls(url, decode_html(url, body, content_type), keep_markup=keep_markup)
 
     def resolve(self, href: str) -> str | None:
         """The canonical URL that an href on this page names."""
+        href = href.partition("#")[0]
+        if not href:
+            return self.base
+        # The less of the base that goes into the key, the more often the cache answers.
+        if href.startswith(("/", "https://", "http://")):
+            return _cached_canonical(href, self._root)
+        if (href[0].isalnum() or href[0] in "._") and ":" not in href:
+            return _cached_canonical(href, self._folder)
         return canonical(href, self.base)
 
     @property
@@ -53,3 +67,8 @@ class Document:
             return main_text(self.tree.clone())
         tree, self._tree = self.tree, None
         return main_text(tree)
+
+
+def decode_html(url: str, body: bytes, content_type: str) -> str:
+    """The text that a browser would read."""
+    return html_to_unicode(content_type, body, url=url)[1]

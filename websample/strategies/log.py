@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -25,14 +26,14 @@ class Entry:
     nofollow: list[int] = field(default_factory=list)
     backlinks: list[int] = field(default_factory=list)
     cut_off: bool = False
+    identity: int = 0
+
+
+_as_row = attrgetter(*Entry.__slots__)
 
 
 def pack_entries(entries: Sequence[Entry]) -> bytes:
-    rows = [
-        (e.kind, e.new, e.links, e.notes, e.page, e.outcome, e.nofollow, e.backlinks, e.cut_off)
-        for e in entries
-    ]
-    return zstandard.compress(orjson.dumps(rows), 1)
+    return zstandard.compress(orjson.dumps(list(map(_as_row, entries))), 1)
 
 
 def unpack_entries(chunks: Iterable[bytes]) -> Iterator[Entry]:

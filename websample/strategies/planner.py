@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ class Reply:
     notes: dict[str, Any] = field(default_factory=dict)
     backlinks: Sequence[str] = ()
     backlinks_cut_off: bool = False
+    identity: int = 0  # if not 0, a later page with the same one is a redirect to this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,13 @@ class Gate:
         """Take in a seed or the target of its redirect. True if the scope grew."""
         return False
 
+    def learn(self, web: KnownWeb, entry: Entry) -> None:
+        """Take in the log's entry for a page."""
+
+    def late_trap(self, web: KnownWeb, page: int) -> str | None:
+        """In words, the trap that an admitted URL has turned out to belong to."""
+        return None
+
 
 class Planner:
     """Drivers call the `hear` methods, then drain `take_requests` and `take_log`."""
@@ -72,6 +80,7 @@ class Planner:
         self._unsent: list[Fetch | FrameRequest] = []
         self._log: list[Entry] = []
         self._unclaimed: dict[int, Entry] = {}
+        self._originals: dict[int, int] = {}  # by identity
 
     def start(self, seeds: Sequence[str], limits: Limits) -> None:
         for seed in seeds:
@@ -84,12 +93,20 @@ class Planner:
         if limits != self.limits:
             self._commit(Entry("limits", notes=asdict(limits)))
 
+    def original_of(self, reply: Reply) -> str | None:
+        """The URL of an earlier page of which this one is a copy."""
+        page = self._originals.get(reply.identity)
+        return None if page is None else self.web.urls[page]
+
     def hear(self, reply: Reply) -> None:
         """Take in a reply. One that is not awaited, such as a second copy, is ignored."""
         page = self.web.ids.get(reply.url, -1)
         if page not in self.pending:
             return
-        entry = Entry("page", [], [], reply.notes, page, reply.outcome)
+        if original := self.original_of(reply):
+            copy = replace(reply, outcome=Outcome.REDIRECTED, links=[original], nofollow=())
+            reply = replace(copy, notes={}, identity=0)
+        entry = Entry("page", [], [], reply.notes, page, reply.outcome, identity=reply.identity)
         entry.links = self._intern(reply.links, entry)
         if reply.nofollow:
             entry.nofollow = self._intern(reply.nofollow, entry)
@@ -164,6 +181,9 @@ class Planner:
         self.entries += 1
         web = self.web
         if entry.kind == "page":
+            self.gate.learn(web, entry)
+            if entry.identity:
+                self._originals[entry.identity] = entry.page
             if entry.page in self.pending:
                 self._answer(entry)
             else:  # logged by a version that chose differently: keep it until it is asked for
