@@ -158,9 +158,9 @@ def _delimited_cells(path: FileName, lines: Lines, layout: Layout) -> Cells:
     text_first = bool(header) and _plain(header[0]) == "text"  # which may begin with a hashtag
     separator = None if delimiter == " " else delimiter
     for number, line in lines:
-        if "#" in line and is_blank_or_comment(line):
-            if not (text_first and len(_split_alone(line, delimiter)) == width > 1):
-                continue
+        comment = "#" in line and is_blank_or_comment(line)
+        if comment and not (text_first and len(_split_alone(line, delimiter)) == width > 1):
+            continue
         if '"' not in line or (delimiter == "\t" and _WORDS_AFTER_QUOTE.search(line)):
             cells = line.split(separator)
         else:

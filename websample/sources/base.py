@@ -8,6 +8,8 @@ from typing import Protocol
 from websample.pages.outcome import Outcome
 from websample.strategies.planner import Frame
 
+MAX_BACKLINKS = 10_000  # for one page; a longer list is cut off
+
 
 @dataclass(frozen=True)
 class Download:

@@ -30,7 +30,8 @@ def check_changes(changes: Mapping[str, Any]) -> None:
 
 def run_info_of(values: Mapping[str, Any]) -> RunInfo:
     known = {name: values[name] for name in RUN_FIELDS}
-    return RunInfo(**known | {"model": values["model"] and ModelCard(**values["model"])})
+    known["model"] = known["model"] and ModelCard(**known["model"])
+    return RunInfo(**known)
 
 
 def pack_probabilities(probabilities: NDArray[np.float32] | None) -> bytes | None:

@@ -28,7 +28,7 @@ _NOT_ALLOWED = {13, 18}  # Unauthorized, AuthenticationFailed
 
 
 def connect(uri: str, shown: str) -> Database[Doc]:
-    """The URI's database. The driver's words on a bad URI are dropped: they may quote a password."""
+    """The URI's database. The driver's words on a bad URI may quote a password, so they go."""
     escape = "Write any of : / ? # @ % in a name or password as %XX"
     address, _, query = uri.partition("?")
     if "@" in query or "@" in "".join(address.split("/")[3:]):
