@@ -9,8 +9,14 @@ Cell = str | int | float | None
 
 @dataclass(frozen=True)
 class Column:
+    """Columns headed `Low` and `High`, right after an estimate, are shown as its 95% interval."""
+
     heading: str
     kind: Literal["text", "url", "count", "number", "share"] = "text"  # a share is from 0 to 1
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind not in ("text", "url")
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,7 @@ class Table:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
+    note: str = ""  # how to read it, if the headings do not say
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ class Lines:
     y_axis: str
     log_x: bool = False
     log_y: bool = False
+    shares: bool = False  # y is from 0 to 1, and is shown as a percentage
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,7 @@ class Heatmap:
     values: Sequence[Sequence[float]]
     row_axis: str
     column_axis: str
+    shares: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,10 @@ class Result:
     def summary(self) -> str:
         """The answer, in a few plain sentences."""
         raise NotImplementedError
+
+    def methods(self) -> str:
+        """How it was worked out, in the past tense, for the methods section of a paper."""
+        return ""
 
     def tables(self) -> list[Table]:
         return []

@@ -1,0 +1,88 @@
+"""Results in the terminal. Every string goes in as `Text`, so none is read as markup."""
+
+import sys
+from dataclasses import replace
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from websample.analyses.data import RunData
+from websample.analyses.outcomes import count_outcomes, describe_counts
+from websample.analyses.result import Result, Table
+from websample.report.formats import grid, one_line
+from websample.report.sections import find_sections
+from websample.report.spiders import ending, kind_of
+
+SUMMARY_ROWS = 8
+PIPE_WIDTH = 10_000  # a row stays on one line for grep
+
+
+def print_result(result: Result, *, rows: int | None = 40, console: Console | None = None) -> None:
+    """Print the answer, then at most `rows` rows of each table, then any warnings."""
+    console = console or _console()
+    _say(console, result.summary())
+    for table in result.tables():
+        if left_out := _print_table(console, table, rows):
+            _say(console, f"… and {left_out:,} more: `--rows 0` prints all.", "dim")
+    _print_warnings(console, result.warnings)
+
+
+def print_summary(run: RunData, *, console: Console | None = None) -> None:
+    """Print how a run ended, the count of each outcome, and its answer in brief."""
+    console = console or _console()
+    _say(console, f"Run {run.info.name} {ending(run.info)}.", "bold")
+    _say(console, describe_counts(count_outcomes(run)))
+    sections, left_out = find_sections([run], kind_of(run.info).leads)
+    for section in sections:
+        console.print()
+        _say(console, section.result.summary())
+        if section.name == "topics" and (tables := section.result.tables()):
+            table = replace(tables[0], note="")
+            if more := _print_table(console, table, SUMMARY_ROWS):
+                _say(console, f"… and {more:,} more.", "dim")
+    warnings = [warning for section in sections for warning in section.result.warnings]
+    _print_warnings(console, warnings + [f"no `{one.name}`: {one.why}" for one in left_out])
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else PIPE_WIDTH)
+
+
+def _say(console: Console, text: str, style: str = "") -> None:
+    console.print(_text(console, one_line(text), style))
+
+
+def _text(console: Console, text: str, style: str = "") -> Text:
+    """With escapes for what the terminal's encoding lacks."""
+    return Text(text.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
+
+
+def _print_warnings(console: Console, warnings: list[str]) -> None:
+    if warnings:
+        console.print()
+    for warning in dict.fromkeys(warnings):
+        _say(console, f"Warning: {warning}", "yellow")
+
+
+def _print_table(console: Console, table: Table, limit: int | None) -> int:
+    """Return the number of rows left out."""
+    if not table.rows:
+        return 0
+    shown = grid(table, limit)
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in shown.columns:
+        drawn.add_column(
+            _text(console, one_line(column.heading)),
+            justify="right" if column.numeric else "left",
+            overflow="fold",
+        )
+    for row in shown.rows:
+        drawn.add_row(*(_text(console, cell) for cell in row))
+    console.print()
+    _say(console, table.title, "bold")
+    console.print(drawn)
+    if table.note:
+        _say(console, table.note, "dim")
+    return len(table.rows) - len(shown.rows)

@@ -1,0 +1,95 @@
+"""How far to trust a run's answer: one point for each source of error."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from websample.analyses.data import RunData
+from websample.analyses.outcomes import Outcomes, counted
+from websample.analyses.result import Result
+from websample.analyses.topics import TopicShares
+from websample.report.formats import percent
+from websample.report.population import find_population
+from websample.report.spiders import kind_of
+
+WIDE_MARGIN = 0.1
+MUCH_MISSING = 0.1
+LOW_ACCURACY = 0.7
+
+
+@dataclass(frozen=True)
+class Point:
+    subject: str
+    text: str
+    caution: bool
+
+
+def trust_points(run: RunData, results: Mapping[str, Result]) -> list[Point]:
+    """Cautions first. `results` are the run's own, by analysis."""
+    points = [
+        *_completion(run),
+        *_warnings(run, results),
+        *_chance(run, results.get("topics")),
+        *_missing(results.get("outcomes")),
+        *_classifier(run),
+    ]
+    return sorted(points, key=lambda point: not point.caution)
+
+
+def _completion(run: RunData) -> Iterator[Point]:
+    if run.info.end_reason is None:
+        yield Point("Unfinished", "The run is still going, or was killed.", caution=True)
+
+
+def _warnings(run: RunData, results: Mapping[str, Result]) -> Iterator[Point]:
+    names = [name for name in (*kind_of(run.info).leads, "convergence") if name in results]
+    for warning in dict.fromkeys(text for name in names for text in results[name].warnings):
+        yield Point("", warning, caution=True)
+
+
+def _chance(run: RunData, topics: Result | None) -> Iterator[Point]:
+    population = find_population(run)
+    if population and population.census:
+        text = "None: every page that could be reached was tried."
+        yield Point("Sampling error", text, caution=False)
+    elif population and population.design != "no sample" and isinstance(topics, TopicShares):
+        margin = max(max(row.high - row.share, row.share - row.low) for row in topics.topics)
+        text = (
+            f"With {counted(population.pages_fetched, 'page')} read, each topic's share is within"
+            f" {100 * margin:.1f} percentage points, at 95% confidence."
+        )
+        yield Point("Sampling error", text, caution=margin > WIDE_MARGIN)
+
+
+def _missing(outcomes: Result | None) -> Iterator[Point]:
+    if not isinstance(outcomes, Outcomes) or not outcomes.fetched:
+        return
+    without_topic = sum(row.pages for row in outcomes.unclassified)
+    share = (outcomes.non_response + without_topic) / (outcomes.non_response + outcomes.fetched)
+    parts = []
+    if outcomes.non_response:
+        parts.append(f"{counted(outcomes.non_response, 'URL')} could not be read")
+    if without_topic:
+        parts.append(f"{counted(without_topic, 'page')} got no topic")
+    text = f"{' and '.join(parts)}: {percent(share)} of the pages tried."
+    if not parts:
+        text = "None: no page was refused, blocked or left unread."
+    yield Point("Missing pages", text, caution=share > MUCH_MISSING)
+
+
+def _classifier(run: RunData) -> Iterator[Point]:
+    if not (card := run.info.model):
+        return
+    text = f"Topics are the guesses of the model “{card.name}”"
+    confusion = card.confusion_at(1)
+    if confusion is None or not confusion.sum():
+        text += ", whose accuracy was not measured. Intervals leave out its mistakes."
+        yield Point("Topic model", text, caution=True)
+    else:
+        accuracy = np.trace(confusion) / confusion.sum()
+        text += (
+            f", which got {accuracy:.0%} of its own test pages right and may do worse here."
+            " Intervals leave out its mistakes."
+        )
+        yield Point("Topic model", text, caution=accuracy < LOW_ACCURACY)
