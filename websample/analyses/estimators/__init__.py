@@ -1,0 +1,1 @@
+"""From a sampling run's record to weights, estimates and intervals."""

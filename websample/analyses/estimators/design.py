@@ -1,0 +1,69 @@
+"""What every sampling design offers: totals over a population, with their uncertainty."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Kind = Literal["census", "frontier", "walk", "paper", "frame draws", "no sample"]
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Each column's estimated total over the population.
+
+    Each of `scatters` is one view of the sampling error: the squares of its rows sum to a variance,
+    and the largest view counts. Each of `shifts` is how far another fair assumption would move the
+    totals, and all of them count.
+    """
+
+    total: Floats
+    scatters: list[Floats] = field(default_factory=list)
+    shifts: list[Floats] = field(default_factory=list)
+
+
+class Design:
+    """This one takes the answered URLs to be the population. `weights` says, by row, how many of
+    the population's URLs each stands for; dead links and redirects have weights too."""
+
+    sized = True  # whether the weights sum to an estimate of the population's size
+    shortfall = ""  # why the population is less than the whole web, in words
+    unseen_share = 0.0
+
+    def __init__(self, kind: Kind, weights: Floats) -> None:
+        self.kind = kind
+        self.weights = weights
+
+    @property
+    def whole(self) -> bool:
+        """Whether estimates describe the whole web, rather than the part found so far."""
+        return not self.shortfall
+
+    @property
+    def exact(self) -> bool:
+        return self.kind in ("census", "no sample")
+
+    def totals(self, values: Floats) -> Totals:
+        """`values` is by row; its last column is 1 where a row counts, and the others are 0 elsewhere."""
+        return Totals(self.weights @ values)
+
+    def effective_size(self, counted: NDArray[np.bool_]) -> float:
+        """The size of a simple random sample as good as these rows (Kish)."""
+        weights = self.weights[counted]
+        return float(weights.sum() ** 2 / max(weights @ weights, 1e-300))
+
+
+def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:
+    """The sums of rows by cluster, for the clusters that occur."""
+    order = np.argsort(clusters, kind="stable")
+    starts = np.unique(clusters[order], return_index=True)[1]
+    return np.add.reduceat(values[order], starts)
+
+
+def cluster_scatter(clusters: NDArray[np.integer], values: Floats) -> Floats:
+    """A scatter that takes the clusters to be independent."""
+    sums = cluster_sums(clusters, values)
+    count = len(sums)
+    return np.asarray((sums - sums.mean(axis=0)) * np.sqrt(count / max(count - 1, 1)))

@@ -1,0 +1,93 @@
+"""Shares, means and counts under a design, with 95% intervals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from websample.analyses.estimators.design import Design, Floats, Totals
+
+Z = 1.96
+COLUMNS_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """By column. All are NaN if no row counts."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+    standard_error: Floats
+    effective_size: float  # the simple random sample that would be as precise
+
+
+def shares(design: Design, matrix: Floats) -> Estimates:
+    """The mean of the rows that are not all zero. Each of those sums to 1."""
+    counted = np.asarray(matrix.any(axis=1))
+    value, error = _ratios(design, matrix, counted)
+    value = np.maximum(value, 0)
+    return _wilson(design, value / value.sum(), error, counted)
+
+
+def means(design: Design, values: Floats) -> Estimates:
+    """Each column's mean over the rows without a NaN. Values from 0 to 1 are taken as shares."""
+    counted = ~np.isnan(values).any(axis=1)
+    value, error = _ratios(design, np.nan_to_num(values), counted)
+    given = values[counted]
+    if np.all((given >= 0) & (given <= 1)):
+        return _wilson(design, np.clip(value, 0, 1), error, counted)
+    size = design.effective_size(counted)
+    if np.all(given >= 0) and np.all(value > 0):  # sizes and degrees are skewed
+        return Estimates(value, *_log_interval(value, error), error, size)
+    return Estimates(value, value - Z * error, value + Z * error, error, size)
+
+
+def counts(design: Design, members: Floats) -> Estimates:
+    """How many of the population each column marks. The design must be `sized`."""
+    totals = design.totals(np.column_stack([members, np.ones(len(members))]))
+    error = _errors(totals, np.eye(members.shape[1] + 1)[:, :-1])
+    seen = members.sum(axis=0)
+    value = np.maximum(totals.total[:-1], seen)
+    low, high = _log_interval(value - seen, error)
+    size = design.effective_size(members.any(axis=1))
+    return Estimates(value, seen + low, seen + high, error, size)
+
+
+def _ratios(design: Design, values: Floats, counted: np.ndarray) -> tuple[Floats, Floats]:
+    ratios, errors = np.full((2, values.shape[1]), np.nan)
+    if design.weights @ counted > 0:
+        for start in range(0, values.shape[1], COLUMNS_AT_ONCE):
+            block = slice(start, start + COLUMNS_AT_ONCE)
+            totals = design.totals(np.column_stack([values[:, block], counted]).astype(float))
+            base = totals.total[-1] if totals.total[-1] > 0 else design.weights @ counted
+            ratios[block] = ratio = totals.total[:-1] / base
+            errors[block] = _errors(totals, np.vstack([np.eye(len(ratio)), -ratio]) / base)
+    return ratios, errors
+
+
+def _errors(totals: Totals, gradient: Floats) -> Floats:
+    """The standard errors of `totals.total @ gradient`."""
+    none = np.zeros(gradient.shape[1])
+    views = [((scatter @ gradient) ** 2).sum(axis=0) for scatter in totals.scatters]
+    bias = sum(((shift @ gradient) ** 2 for shift in totals.shifts), none)
+    return np.asarray(np.sqrt(np.max([none, *views], axis=0) + bias))
+
+
+def _wilson(design: Design, share: Floats, error: Floats, counted: np.ndarray) -> Estimates:
+    """Wilson intervals. No column may claim a larger sample than all of them together show."""
+    if design.exact:
+        return Estimates(share, share, share, error, float(counted.sum()))
+    binomial, variance = share * (1 - share), np.maximum(error**2, 1e-18)
+    overall = binomial.sum() / variance.sum()
+    if not (variance.sum() > 1e-12 and overall > 0):
+        overall = design.effective_size(counted)
+    size = np.minimum(np.maximum(binomial, error + 1e-9) / variance, overall)
+    centre = (size * share + Z**2 / 2) / (size + Z**2)
+    half = Z * np.sqrt(size * binomial + Z**2 / 4) / (size + Z**2)
+    low, high = np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    return Estimates(share, low, high, error, float(overall))
+
+
+def _log_interval(value: Floats, error: Floats) -> tuple[Floats, Floats]:
+    factor = np.exp(Z * np.sqrt(np.log1p((error / np.maximum(value, 1e-9)) ** 2)))
+    return value / factor, value * factor

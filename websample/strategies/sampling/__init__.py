@@ -1,0 +1,1 @@
+"""The strategies of `sampling_walk`. docs/sampling.md explains the design."""

@@ -1,0 +1,82 @@
+"""The walk for a web of many hosts: it crosses between hosts readily."""
+
+from array import array
+from random import Random
+
+import numpy as np
+
+from websample.strategies.base import Answer, Record
+from websample.strategies.known import KnownWeb
+from websample.strategies.sampling.walkers import STEPS_PER_TURN, Walkers
+
+CROSS_HOST_WEIGHT = 10
+GROUPS = 8
+MAX_WALKERS = 32
+FETCHES_PER_WALKER = 8
+
+
+class HostWalk(Walkers):
+    """Later walkers are clones of running ones: starting many on the seeds would favour them."""
+
+    patience = 32
+
+    def __init__(self, web: KnownWeb, random: Random) -> None:
+        super().__init__(web, random)
+        self._edges: dict[int, tuple[list[int], list[int], int]] = {}
+        self._strengths = array("i")
+        self._visits: list[dict[int, int]] = []  # by walker and page
+        self._first_seen: list[array[int]] = []  # by walker, in the order of its `_visits`
+        self._backlink_checks = array("i", [0, 0])  # missed, reported
+        seeds = random.sample(web.seeds, min(len(web.seeds), GROUPS))
+        for walker in range(GROUPS):
+            self.add_walker(seeds[walker % len(seeds)])
+
+    def add_walker(self, page: int) -> None:
+        super().add_walker(page)
+        self._visits.append({})
+        self._first_seen.append(array("i"))
+
+    def keep_edges(self, page: int, neighbours: list[int]) -> None:
+        hosts, host = self.web.host, self.web.host[page]
+        near = [other for other in neighbours if hosts[other] == host]
+        far = [other for other in neighbours if hosts[other] != host]
+        strength = len(near) + CROSS_HOST_WEIGHT * len(far)
+        self._edges[page] = near, far, strength
+        self._strengths.append(strength)
+        walkers = len(self.positions)
+        if walkers < MAX_WALKERS and len(self._edges) >= FETCHES_PER_WALKER * walkers:
+            self.add_walker(self.positions[walkers - GROUPS])
+
+    def check_backlinks(self, answer: Answer) -> None:
+        """Measure how complete the backlink source is, on the links that the walk saw itself."""
+        reported, links = set(answer.backlinks), self.web.links
+        for source in self._listed_by.get(answer.page, ()):
+            if answer.page in links.get(source, ()):
+                self._backlink_checks[source in reported] += 1
+
+    def take_turn(self, walker: int, page: int) -> int:
+        edges, chance, visits = self._edges, self.random.random, self._visits[walker]
+        for _ in range(STEPS_PER_TURN):
+            if page in visits:
+                visits[page] += 1
+            else:
+                visits[page] = 1
+                self._first_seen[walker].append(len(edges))
+            near, far, strength = edges[page]
+            pick = int(chance() * strength) - len(near)
+            page = near[pick] if pick < 0 else far[pick // CROSS_HOST_WEIGHT]
+            if page not in edges:
+                break
+        return page
+
+    def record(self) -> Record:
+        visits = self._visits
+        groups = np.arange(len(visits), dtype=np.int32) % GROUPS
+        return {
+            "strength": np.array(self._strengths),
+            "visit_group": np.repeat(groups, [len(pages) for pages in visits]),
+            "visit_page": np.array([page for pages in visits for page in pages], np.int32),
+            "visit_count": np.array([n for pages in visits for n in pages.values()], np.int32),
+            "visit_time": np.concatenate([np.array(times) for times in self._first_seen]),
+            "backlink_checks": np.array(self._backlink_checks),
+        }
