@@ -9,7 +9,10 @@ Cell = str | int | float | None
 
 @dataclass(frozen=True)
 class Column:
-    """Columns headed `Low` and `High`, right after an estimate, are shown as its 95% interval."""
+    """Columns headed `Low` and `High`, right after an estimate, are shown as its 95% interval.
+
+    A `url` cell may hold several, with spaces between.
+    """
 
     heading: str
     kind: Literal["text", "url", "count", "number", "share"] = "text"  # a share is from 0 to 1
@@ -44,6 +47,7 @@ class Bars:
     series: Sequence[Series]
     axis: str
     shares: bool = True
+    label_axis: str = ""  # what the labels are, if they are bare numbers
 
 
 @dataclass(frozen=True)

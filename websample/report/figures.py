@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib
@@ -20,12 +21,14 @@ from websample.report.formats import one_line, shorten
 WIDTH = 4.8  # inches: the text stays legible at the width of a phone or of a journal's column
 MOST_BARS = 24
 MOST_CELLS = 24
+MOST_NUMBERED_CELLS = 7
 MOST_POINTS = 400
 MOST_LABELS = 30
 
 # Okabe and Ito's palette, without its yellow, which is faint on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"]
 MARKERS = "os^DvPX<>*hd"
+DASHES: list[Any] = ["--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1))]
 HATCHES = ["", "////", "....", "xxxx", "\\\\\\\\", "||||", "oo"]
 STYLE: dict[Any, Any] = {
     "font.size": 9.5,
@@ -147,6 +150,7 @@ def _draw_bars(axes: Axes, chart: Bars) -> float:
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.set_xlabel(_axis_title(chart.axis, 40))
+    axes.set_ylabel(_axis_title(chart.label_axis, 20))
     axes.grid(axis="x")
     _tick_labels(axes.xaxis, shares=chart.shares)
     rows = len(labels) * max(0.22, 0.08 + 0.1 * len(chart.series))
@@ -154,20 +158,20 @@ def _draw_bars(axes: Axes, chart: Bars) -> float:
 
 
 def _draw_lines(axes: Axes, chart: Lines) -> float:
-    handles, whole = [], True
+    handles, whole, dashes = [], True, cycle(DASHES)
     for index, series in enumerate(chart.series):
         y = _floats(series.y)
         x = _floats(series.x) if len(series.x) else np.arange(len(y), dtype=float)
         drawable = np.isfinite(x) & ((x > 0) | (not chart.log_x)) & ((y > 0) | (not chart.log_y))
         kept = _thinned(np.flatnonzero(drawable), chart.log_x)
         whole = whole and not (x[kept] % 1).any()
-        colour, points = COLOURS[index % len(COLOURS)], series.style == "points"
-        marked = points or len(kept) == 1 or (len(chart.series) > 1 and series.style == "line")
+        colour, points = _colour(chart, index), series.style == "points"
+        marked = points or (series.style == "line" and (len(chart.series) > 1 or len(kept) < 16))
         handles += axes.plot(
             x[kept],
             y[kept],
             color=colour,
-            linestyle={"line": "-", "dashed": "--", "points": ""}[series.style],
+            linestyle=next(dashes) if series.style == "dashed" else "" if points else "-",
             linewidth=1.4,
             marker=MARKERS[index % len(MARKERS)] if marked else "",
             markersize=3.5 if points else 4.5,
@@ -191,6 +195,16 @@ def _draw_lines(axes: Axes, chart: Lines) -> float:
     return 3.1 + _legend(axes, handles, chart.series)
 
 
+def _colour(chart: Lines, index: int) -> str:
+    """A dashed line named after an earlier series, as its fit is, takes that series' colour."""
+    series = chart.series[index]
+    if series.style == "dashed":
+        index = next(
+            i for i, other in enumerate(chart.series) if series.name.startswith(other.name)
+        )
+    return COLOURS[index % len(COLOURS)]
+
+
 def _thinned(indexes: Any, log: bool) -> Any:
     """At most `MOST_POINTS` of them, evenly spread along the axis, with both ends."""
     if len(indexes) <= MOST_POINTS:
@@ -208,12 +222,19 @@ def _draw_heatmap(axes: Axes, chart: Heatmap) -> float:
         step = -(-len(names) // MOST_CELLS)
         axis.set_ticks(range(0, len(names), step), [_label(name, 20) for name in names[::step]])
     axes.tick_params(length=0, labelsize=9 if max(values.shape) <= 16 else 8)
-    axes.tick_params(axis="x", labelrotation=90)
+    longest = max(len(_label(name, 20)) for name in chart.columns)
+    upright = longest * min(len(chart.columns), MOST_CELLS) < 36
+    axes.tick_params(axis="x", labelrotation=0 if upright else 90)
+    if max(values.shape) <= MOST_NUMBERED_CELLS:
+        for (row, column), value in np.ndenumerate(values):
+            text = f"{value:.0%}" if chart.shares else f"{round(value, 2):,g}"
+            colour = "white" if image.norm(value) > 0.6 else "black"
+            if np.isfinite(value):
+                axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8)
     axes.spines[:].set_visible(False)
     axes.set_xlabel(_axis_title(chart.column_axis, 40))
     axes.set_ylabel(_axis_title(chart.row_axis, 34))
-    longest = max(len(_label(name, 20)) for name in chart.columns)
-    return 1.2 + 0.07 * longest + min(3.4, max(1.4, 0.22 * len(chart.rows)))
+    return 1.3 + (0 if upright else 0.07 * longest) + min(3.4, max(1.4, 0.22 * len(chart.rows)))
 
 
 def _draw_points(axes: Axes, chart: Drawing) -> float:

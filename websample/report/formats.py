@@ -21,7 +21,7 @@ INTERVAL = Column("95% interval", "number")
 
 @dataclass(frozen=True)
 class Grid:
-    """A table as it is shown: cells are text, and `Low` and `High` are joined as one interval."""
+    """A table as it is shown: text, with `Low` and `High` joined, and no empty columns."""
 
     columns: list[Column]
     rows: list[list[str]]
@@ -38,7 +38,10 @@ def grid(table: Table, limit: int | None = None) -> Grid:
             columns[place : place + 2] = [INTERVAL]
             for row in rows:
                 row[place : place + 2] = [interval(*row[place : place + 2])]
-    return Grid(columns, rows)
+    kept = [place for place in range(len(columns)) if any(row[place] != MISSING for row in rows)]
+    return Grid(
+        [columns[place] for place in kept], [[row[place] for place in kept] for row in rows]
+    )
 
 
 def interval(low: str, high: str) -> str:

@@ -20,6 +20,7 @@ from websample.report.spiders import ending, kind_of
 from websample.report.topic_tree import Branch, topic_tree
 from websample.report.trust import Point, trust_points
 
+ALWAYS_MAIN = ("topics", "properties", "outcomes")  # other analyses' tables start folded
 SHOWN_ROWS = 10
 FOLDED_ROWS = 100
 CSV_ROWS = 20_000  # keeps the file small enough to send
@@ -40,6 +41,10 @@ class Overview:
 
 def render_page(runs: Sequence[RunData]) -> str:
     sections, left_out = find_sections(runs)
+    leads = [lead for run in runs for lead in kind_of(run.info).leads]
+    main = list(dict.fromkeys([*["compare"] * (len(runs) > 1), *leads, *ALWAYS_MAIN]))
+    order = list(dict.fromkeys([*main, *ANALYSES]))
+    sections.sort(key=lambda section: order.index(section.name))
     style = _read("report.css")
     return (
         _environment()
@@ -49,6 +54,7 @@ def render_page(runs: Sequence[RunData]) -> str:
             chapters={
                 name: list(group) for name, group in groupby(sections, lambda part: part.name)
             },
+            main=main,
             left_out=left_out,
             style=style,
             style_digest=b64encode(sha256(style.encode()).digest()).decode(),

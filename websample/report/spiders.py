@@ -13,7 +13,7 @@ class Kind:
 
 
 KINDS = {
-    "sampling_walk": Kind("Survey", "a sampling random walk", ("measure", "size", "topics")),
+    "sampling_walk": Kind("Survey", "a sampling random walk", ("measure", "topics", "size")),
     "wander_walk": Kind("Random walks", "random walks along forward links", ("survival",)),
     "bfs_levels": Kind("Breadth-first crawl", "a breadth-first crawl", ("levels",)),
     "link_sample": Kind("Link sample", "following random links of sampled pages", ("citations",)),
