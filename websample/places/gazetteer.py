@@ -1,0 +1,210 @@
+"""The world's towns of 500 people or more, from GeoNames, and the names that they go by."""
+
+import io
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from websample.places.names import name_key, name_words
+
+ALIAS_WEIGHT = 0.05  # how much of its population a town brings to a name that is not its own
+EARTH_RADIUS_KM = 6371
+LARGE_CITY = 500_000
+_SMALLEST = 300  # some towns are listed with no population
+_FEDERAL = ("US", "CA", "AU", "GB")  # whose regions are named in English text without a town
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    id: int  # at GeoNames
+    name: str
+    region: str  # a US state's postal code; elsewhere a name
+    country: str  # ISO 3166-1
+    latitude: float
+    longitude: float
+    population: int
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.name, self.region, self.country)))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Name:
+    """A name, and the towns that go by it, most likely first."""
+
+    key: str
+    log_odds: float  # that it means a town, when capitalised and on its own
+    rows: NDArray[Any]
+    weights: NDArray[Any]  # populations, less for an alias
+
+
+@dataclass(frozen=True, slots=True)
+class Area:
+    """What a word after a town's name may mean: `CA` is both California and Canada."""
+
+    regions: frozenset[int]
+    countries: frozenset[str]
+    spelled_out: bool  # the full name of a country or of a state, clear even on its own
+
+    def as_region(self) -> "Area":
+        return Area(self.regions, frozenset(), self.spelled_out)
+
+    def as_country(self) -> "Area":
+        return Area(frozenset(), self.countries, self.spelled_out)
+
+
+class Gazetteer:
+    """Towns are rows of arrays. Names are kept sorted, which loads faster than a dict would."""
+
+    def __init__(self, packed: bytes) -> None:
+        arrays = np.load(io.BytesIO(packed))
+        tables = orjson.loads(arrays["tables"].tobytes())
+        self.ids: NDArray[np.int32] = arrays["ids"]
+        self.latitudes: NDArray[Any] = arrays["latitudes"] / 1000
+        self.longitudes: NDArray[Any] = arrays["longitudes"] / 1000
+        self.populations: NDArray[np.int32] = arrays["populations"]
+        self.regions: NDArray[np.int16] = arrays["regions"]
+        self.counties: NDArray[np.int16] = arrays["counties"]
+        self.county_numbers = {key: number for number, key in enumerate(tables["counties"]) if key}
+        self.region_countries: list[str] = [region[0] for region in tables["regions"]]
+        self.region_labels: list[str] = [
+            code if country == "US" else name for country, code, name, _ in tables["regions"]
+        ]
+        self.languages: dict[str, str] = {code: row[0] for code, row in tables["countries"].items()}
+        self.areas = _areas(tables["regions"], tables["countries"])
+        self.parts: dict[int, int] = dict(tables["parts"])  # a district's row to its city's
+        self.largest_us: list[int] = tables["largest_us"]
+        self.given_names = frozenset(tables["given_names"])
+        self.family_names = frozenset(tables["family_names"])
+        self.common_words = frozenset(tables["common_words"])
+        self.keys: list[str] = arrays["keys"].tobytes().decode().split("\n")
+        self._key_odds: NDArray[Any] = arrays["key_odds"] / 10
+        self._names = arrays["names"]
+        self._name_ends = np.flatnonzero(np.append(self._names, 10) == 10)
+        self._key_starts = np.append(0, arrays["key_sizes"].cumsum())
+        self._key_rows = arrays["key_row_steps"].cumsum()
+        self._key_aliases = arrays["key_aliases"]
+        self.name = lru_cache(maxsize=1 << 16)(self._name)
+        self.within = lru_cache(maxsize=1 << 14)(self._within)
+        self.place = lru_cache(maxsize=1 << 15)(self._place)
+
+    def name_of(self, row: int) -> str:
+        start = self._name_ends[row - 1] + 1 if row else 0
+        return str(self._names[start : self._name_ends[row]].tobytes().decode())
+
+    def log_odds(self, key: str) -> float:
+        """`Name.log_odds`, for a key that is known."""
+        return float(self._key_odds[bisect_left(self.keys, key)])
+
+    def _place(self, row: int) -> Place:
+        return Place(
+            int(self.ids[row]),
+            self.name_of(row),
+            self.region_labels[self.regions[row]],
+            self.region_countries[self.regions[row]],
+            float(self.latitudes[row]),
+            float(self.longitudes[row]),
+            int(self.populations[row]),
+        )
+
+    def _name(self, key: str) -> Name | None:
+        at = bisect_left(self.keys, key)
+        if self.keys[at : at + 1] != [key]:
+            return None
+        span = slice(*self._key_starts[at : at + 2].tolist())
+        rows = self._key_rows[span]
+        weights = np.maximum(self.populations[rows], _SMALLEST).astype(float)
+        weights[self._key_aliases[span]] *= ALIAS_WEIGHT
+        order = np.argsort(-weights, kind="stable")
+        return Name(key, float(self._key_odds[at]), rows[order], weights[order])
+
+    def area_alone(self, key: str) -> Area | None:
+        """The state or country that a name means on its own, unless a large city has it too."""
+        area, name = self.areas.get(key), self.name(key)
+        is_city = name and name.weights[0] > LARGE_CITY
+        return area if area and area.spelled_out and not is_city else None
+
+    def may_split(self, name: Name, words: list[str]) -> bool:
+        """`La Grange` may be LaGrange, but `A Very` is not Avery."""
+        if len(words) == 1 or not self.common_words.issuperset(words):
+            return True
+        return len(name_words(self.name_of(name.rows[0]))) > 1
+
+    def is_person(self, before: str, key: str, after: str) -> bool:
+        """Whether a name is part of a person's, by the words beside it."""
+        if key in self.given_names and after in self.family_names:
+            return True
+        return before in self.given_names and (key in self.family_names or key in self.given_names)
+
+    def begins_name(self, key: str) -> bool:
+        at = bisect_left(self.keys, key)
+        return at < len(self.keys) and self.keys[at].startswith(key)
+
+    def _within(self, name: Name, area: Area) -> Name | None:
+        """The name, for its towns in the area only. A region counts for more than a country."""
+        regions = self.regions[name.rows].tolist()
+        factors = [
+            1
+            if region in area.regions
+            else 0.05 * (self.region_countries[region] in area.countries)
+            for region in regions
+        ]
+        if not any(factors):
+            return None
+        weights = name.weights * factors / max(factors)
+        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        return Name(name.key, name.log_odds, name.rows[order], weights[order])
+
+    def rows_of(self, ids: NDArray[Any] | list[int]) -> NDArray[Any]:
+        """The rows of GeoNames ids that it holds."""
+        return self._by_id.take(np.searchsorted(self.ids, ids, sorter=self._by_id))
+
+    @cached_property
+    def _by_id(self) -> NDArray[Any]:
+        return np.argsort(self.ids)
+
+    @cached_property
+    def points(self) -> NDArray[Any]:
+        """By row, in kilometres from the Earth's centre."""
+        return unit_vectors(self.latitudes, self.longitudes) * EARTH_RADIUS_KM
+
+    def kilometres_from(self, rows: NDArray[Any] | int, latitude: float, longitude: float) -> Any:
+        point = unit_vectors(latitude, longitude) * EARTH_RADIUS_KM
+        return np.linalg.norm(self.points[rows] - point, axis=-1)
+
+
+@cache
+def gazetteer() -> Gazetteer:
+    return Gazetteer((files("websample.places") / "data/gazetteer.npz").read_bytes())
+
+
+def unit_vectors(latitudes: Any, longitudes: Any) -> NDArray[Any]:
+    north, east = np.radians(latitudes), np.radians(longitudes)
+    return np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], -1)
+
+
+def _areas(regions: list[list[Any]], countries: dict[str, list[str]]) -> dict[str, Area]:
+    in_regions: dict[str, set[int]] = defaultdict(set)
+    in_countries: dict[str, set[str]] = defaultdict(set)
+    clear = set()
+    for number, (country, code, name, short_forms) in enumerate(regions):
+        for form in [name, *short_forms, *([code] if country == "US" else [])]:
+            in_regions[name_key(form)].add(number)
+        if country in _FEDERAL:
+            clear.add(name_key(name))
+    for code, (_, long_code, *names) in countries.items():
+        for form in code, long_code, *names:
+            in_countries[name_key(form)].add(code)
+        clear.update(map(name_key, names))
+    return {
+        key: Area(frozenset(in_regions[key]), frozenset(in_countries[key]), key in clear)
+        for key in {*in_regions, *in_countries}
+        if key
+    }
