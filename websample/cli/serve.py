@@ -24,10 +24,13 @@ EXAMPLES = """\
 examples:
   websample serve --pages 50000 --labels truth.tsv --links links.tsv
   websample serve --shape site --port 0
+  websample serve --shape geo --signal 0.6
   websample serve crawl.warc.gz --log requests.jsonl
   websample serve ./public --latency 0.2"""
 
 _SLOWNESS = 10
+_SHAPES = "web: many hosts (the default); site: one large host; geo: many hosts, with places"
+_UNMADE = "--labels and --links describe a synthetic web: leave them out, or the paths"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +43,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the synthetic web").add_argument
     add("--pages", type=int, default=20_000, help="live pages (default: 20000)")
     add("--random-seed", type=int, default=0, metavar="N", help="the same seed, the same web")
-    add("--shape", choices=["web", "site"], default="web", help="many hosts (default), or one")
+    add("--shape", choices=["web", "site", "geo"], default="web", help=_SHAPES)
+    add("--signal", type=float, default=0.35, metavar="CHANCE", help="of each clue to a place")
     add("--redirects", type=float, default=0.03, metavar="SHARE", help="of links (default: 0.03)")
     add("--labels", type=Path, metavar="FILE", help="write each page's true topic")
     add("--links", type=Path, metavar="FILE", help="write the edge list, for backlinks")
@@ -53,6 +57,14 @@ def run(arguments: argparse.Namespace) -> None:
         slow = zlib.crc32(host.encode()) / 2**32 < arguments.slow_hosts
         return float(arguments.latency * (_SLOWNESS if slow else 1))
 
+    if not 0 <= arguments.port < 2**16:
+        raise UserError(f"--port must be from 0 to 65535, not {arguments.port}")
+    if not (0 <= arguments.latency <= 3600 and 0 <= arguments.slow_hosts <= 1):
+        raise UserError("--latency is 0 to 3600 seconds, and --slow-hosts a share from 0 to 1")
+    if arguments.slow_hosts and not arguments.latency:
+        raise UserError("--slow-hosts multiplies a wait: add --latency, such as --latency 0.1")
+    if arguments.log and arguments.log.resolve() in map(Path.resolve, arguments.paths):
+        raise UserError(f"--log would write into {arguments.log}, which is served. Name another")
     web = _web(arguments)
     with ExitStack() as files:
         log = arguments.log and files.enter_context(arguments.log.open("a", buffering=1))
@@ -66,15 +78,21 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _web(arguments: argparse.Namespace) -> "OfflineWeb":
     from websample.offline.folder import FolderWeb
+    from websample.offline.geographic import GeoWeb
     from websample.offline.replay import WarcWeb
     from websample.offline.synthetic import SyntheticWeb
 
+    if arguments.paths and (arguments.labels or arguments.links):
+        raise UserError(_UNMADE)
     if len(arguments.paths) == 1 and arguments.paths[0].is_dir():
         return FolderWeb(arguments.paths[0])
     if arguments.paths:
         return WarcWeb(arguments.paths)
-    web = SyntheticWeb(
-        arguments.pages, arguments.random_seed, shape=arguments.shape, redirects=arguments.redirects
+    size = arguments.pages, arguments.random_seed
+    web = (
+        GeoWeb(*size, signal=arguments.signal, redirects=arguments.redirects)
+        if arguments.shape == "geo"
+        else SyntheticWeb(*size, shape=arguments.shape, redirects=arguments.redirects)
     )
     if arguments.labels:
         web.write_labels(arguments.labels)
@@ -91,11 +109,19 @@ async def _serve(server: "Server", arguments: argparse.Namespace) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    print(
-        f"Serving on {server.proxy}\nCtrl-C stops it. In another terminal, try:\n\n"
-        f"  http_proxy={server.proxy} https_proxy={server.proxy} no_proxy= \\\n"
-        f"    websample survey {' '.join(map(quote, server.web.seeds))} --scope web\n",
-        flush=True,
-    )
+    print(_invitation(server, arguments), flush=True)
     await stop.wait()
     listener.close()
+
+
+def _invitation(server: "Server", arguments: argparse.Namespace) -> str:
+    seeds = server.web.seeds[:4]
+    if arguments.shape == "geo" and not arguments.paths:
+        command = f"crawl geo_crawl -a seeds={','.join(seeds)} -s DOWNLOAD_DELAY=0"
+    else:
+        command = f"survey {' '.join(map(quote, seeds))} --scope web --delay 0"
+    return (
+        f"Serving on {server.proxy}\nCtrl-C stops it. In another terminal, try:\n\n"
+        f"  http_proxy={server.proxy} https_proxy={server.proxy} no_proxy= \\\n"
+        f"    websample {command}\n"
+    )

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from websample.files.output import atomic_text
 from websample.pages.outcome import OUTCOME_CODES, Outcome
 from websample.strategies.planner import Reply
 from websample.topics.levels import at_level
@@ -192,13 +194,11 @@ class GraphWeb:
 def distinct_links(sources: Ids, targets: Ids) -> Ids:
     """The position of each link's first copy, in order, without links from a page to itself."""
     first = np.sort(np.unique(sources.astype(np.int64) << 32 | targets, return_index=True)[1])
-    return first[sources[first] != targets[first]]
+    return np.compress(sources[first] != targets[first], first)
 
 
 def _write_pairs(path: Path, heading: tuple[str, str], rows: Iterable[tuple[str, Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(
-            file, delimiter="," if path.suffix == ".csv" else "\t", lineterminator="\n"
-        )
-        writer.writerow(heading)
-        writer.writerows(rows)
+    with atomic_text(path) as file:
+        csv.writer(
+            file, "excel" if path.suffix == ".csv" else "excel-tab", lineterminator="\n"
+        ).writerows(chain([heading], rows))

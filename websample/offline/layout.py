@@ -63,9 +63,9 @@ class Layout:
     def _host_sizes(self, pages: int) -> Ids:
         largest = min(4000, max(4, pages // 10))
         sizes = np.minimum(4 * (1 + self._random.pareto(0.9, pages // 4 + 1)), largest).astype(int)
-        sizes = sizes[sizes.cumsum() <= pages]
-        sizes[-1] += pages - sizes.sum()
-        return sizes
+        fitting: Ids = sizes[sizes.cumsum() <= pages]
+        fitting[-1] += pages - fitting.sum()
+        return fitting
 
     def _any_topics(self, count: int) -> Ids:
         return self._subtopics(self._random.choice(len(_HOST_SHARES), count, p=_HOST_SHARES))
@@ -104,7 +104,7 @@ class Layout:
         """Returns the pages that are not dead ends."""
         random, pages = self._random, np.arange(self.honest)
         childless = np.bincount(self.parent, minlength=self.pages)[pages] == 0
-        linking = pages[~(childless & (random.random(self.honest) < 0.08))]
+        linking: Ids = pages[~(childless & (random.random(self.honest) < 0.08))]
         host = self.host[linking]
         menu = np.minimum(random.integers(1, _MENU_ITEMS + 1, len(self.sizes)), self.sizes - 1)
         for item in range(_MENU_ITEMS + 1):

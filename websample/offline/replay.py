@@ -7,13 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Lock
 
-from warcio.archiveiterator import ArchiveIterator
-
 from websample.errors import UserError
+from websample.files.warc import read_warc
 from websample.offline.web import NOT_FOUND, OfflineWeb, Response
-from websample.pages.urls import canonical
 
-_REPLAYED_HEADERS = ("Location", "Retry-After", "X-Robots-Tag", "Content-Language")
+_REPLAYED_HEADERS = (
+    "Location",
+    "Retry-After",
+    "X-Robots-Tag",
+    "Content-Language",
+    "Link",
+    "Refresh",
+)
 
 
 class WarcWeb(OfflineWeb):
@@ -35,20 +40,16 @@ class WarcWeb(OfflineWeb):
         self.seeds = self.urls[:1]
 
     def _read(self, path: Path) -> None:
-        with path.open("rb") as stream:
-            for record in ArchiveIterator(stream):
-                url = canonical(record.rec_headers.get_header("WARC-Target-URI") or "")
-                if record.rec_type == "response" and url and (http := record.http_headers):
-                    headers = {n: http[n] for n in _REPLAYED_HEADERS if http[n]}
-                    head = Response(
-                        int(http.get_statuscode()), b"", http["Content-Type"] or "", headers
-                    )
-                    start = self._bodies.tell()
-                    self._captures[url] = (
-                        head,
-                        start,
-                        self._bodies.write(record.content_stream().read()),
-                    )
+        for capture in read_warc(path):
+            given = capture.headers
+            headers = {
+                name: given[name.lower()] for name in _REPLAYED_HEADERS if name.lower() in given
+            }
+            head, start = (
+                Response(capture.status, b"", capture.content_type, headers),
+                self._bodies.tell(),
+            )
+            self._captures[capture.url] = head, start, self._bodies.write(capture.body)
 
     def respond(self, url: str) -> Response:
         if url not in self._captures:

@@ -70,7 +70,7 @@ class Server:
             headers = {name.lower(): value.strip() for name, _, value in fields}
             if method == "CONNECT" and not tunnel:
                 tunnel = f"https://{target.removesuffix(':443')}"
-                writer.write(b"HTTP/1.1 200 OK\r\nWebsample-Offline: 1\r\n\r\n")
+                writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 await writer.start_tls(self_signed_context())
                 continue
             if target.startswith("/"):
@@ -98,7 +98,6 @@ def _head(response: Response, last: bool) -> bytes:
         f"Content-Type: {response.content_type}",
         f"Content-Length: {len(response.body)}",
         f"Connection: {'close' if last else 'keep-alive'}",
-        "Websample-Offline: 1",
         *(f"{name}: {value}" for name, value in response.headers.items()),
     ]
     return ("\r\n".join(lines) + "\r\n\r\n").encode()

@@ -1,5 +1,6 @@
 """A seeded web of many hosts whose topics, size and links are known exactly."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Any, Literal
 
@@ -50,7 +51,7 @@ class SyntheticWeb(GraphWeb, OfflineWeb):
         if seed < 0:
             raise UserError(f"a random seed is 0 or more, not {seed}")
         self.seed, self.clues = seed, clues
-        self.layout = layout = Layout(
+        self.layout = layout = self._layout_type()(
             pages, seed, one_site=shape == "site", farms=farms, redirects=redirects
         )
         self._leaves: list[int] = layout.topic[layout.owner].tolist()
@@ -61,6 +62,9 @@ class SyntheticWeb(GraphWeb, OfflineWeb):
         super().__init__(self._name_urls(), layout.outcomes, TOPICS, labels, layout.links)
         largest = np.argsort(-layout.sizes[: len(self.hosts) - layout.farms], kind="stable")
         self.seeds = [self.urls[home] for home in layout.homes[largest[:4]]]
+
+    def _layout_type(self) -> Callable[..., Layout]:
+        return Layout
 
     def _chance(self, number: int, purpose: str) -> float:
         return Random(f"{self.seed} {purpose} {number}").random()
@@ -162,9 +166,13 @@ class SyntheticWeb(GraphWeb, OfflineWeb):
             f'<nav>{menu}</nav>\n<nav aria-label="Breadcrumbs">{breadcrumbs}</nav>\n'
             f'<main><h1>{title}</h1>\n<img src="/picture.svg"{alt}>\n'
             f"<p>{paragraph(random, topic, random.randint(3, 7))}</p>\n<ul>{children}</ul>\n"
-            f"<p>{paragraph(random, topic, random.randint(3, 7))}</p>\n{mentions}</main>\n"
+            f"<p>{paragraph(random, topic, random.randint(3, 7))}</p>\n{mentions}"
+            f"{self._remarks(page)}</main>\n"
             f"<footer>{broken} A synthetic page.</footer></body></html>\n"
         )
+
+    def _remarks(self, page: int) -> str:
+        return ""
 
     def _link(self, random: Random, page: int, target: int, href: str, role: int) -> str:
         named = self.layout.owner[target].item()

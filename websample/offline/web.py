@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from websample.pages.document import Document
-from websample.pages.outcome import Outcome
-from websample.pages.urls import canonical
+from websample.pages.reading import read_response
 from websample.strategies.planner import Reply
 
 HTML = "text/html; charset=utf-8"
@@ -41,11 +40,9 @@ class OfflineWeb(ABC):
     def reply(self, url: str) -> Reply:
         """What a fetcher would tell the planner, for a crawl in memory."""
         response = self.respond(url)
-        location = response.headers.get("Location")
-        if 300 <= response.status < 400 and location and (target := canonical(location, url)):
-            return Reply(url, Outcome.REDIRECTED, [target])
-        if response.status >= 300:
-            return Reply(url, Outcome.SERVER_ERROR if response.status >= 500 else Outcome.DEAD)
-        if "html" not in response.content_type:
-            return Reply(url, Outcome.NOT_HTML)
-        return Reply(url, Outcome.FETCHED, self.document(url).links)
+        headers = {"content-type": response.content_type}
+        headers |= {name.lower(): value for name, value in response.headers.items()}
+        reading = read_response(url, response.status, headers, response.body)
+        return Reply(
+            url, reading.outcome, reading.links, reading.nofollow, identity=reading.identity
+        )
