@@ -65,7 +65,7 @@ def test_a_link_counts_when_a_slower_seed_brings_its_host_into_scope():
             self.hosts |= {host_of(page)}
             return True
 
-        def bar(self, page):
+        def bar(self, web, page):
             return None if host_of(page) in self.hosts else Outcome.OUT_OF_SCOPE
 
     home, inner = "http://new.test/", "http://new.test/inner"

@@ -41,8 +41,9 @@ class BfsLevels(Strategy):
     def next_request(self) -> Fetch | None:
         web = self.web
         while not web.busy:
-            if self.undrawn:
-                self._draw()
+            if self.undrawn and (room := self.queues.room) > 0:
+                self.queues.extend(self.undrawn[-room:])
+                del self.undrawn[-room:]
             page = self.queues.pop()
             if page is not None:
                 return Fetch(page, {"level": self.level})
@@ -82,17 +83,6 @@ class BfsLevels(Strategy):
             if levels[page] == UNSEEN:
                 levels[page] = self.level + 1
                 self.next_level.append(page)
-
-    def _draw(self) -> None:
-        """Queue no more than the budget will cover, even if each page redirects once.
-
-        Hosts are served unevenly, so whatever was left in the queues would bias the sample.
-        """
-        web = self.web
-        room = (web.budget - web.spent - len(web.in_flight) + 1) // 2 - self.queues.size
-        if room > 0:
-            self.queues.extend(self.undrawn[-room:])
-            del self.undrawn[-room:]
 
     def _open_level(self) -> bool:
         pages = [page for page in self.web.admitted(self.next_level) if not self.web.asked(page)]

@@ -18,6 +18,15 @@ class HostQueues:
         self._offers = 0  # among equals, first come first served
         self._offered: set[int] = set()
 
+    @property
+    def room(self) -> int:
+        """How many more pages the budget will cover, even if each redirects once.
+
+        Hosts are served unevenly, so pages left here when it runs out would bias a sample.
+        """
+        web = self.web
+        return (web.budget - web.spent - len(web.in_flight) + 1) // 2 - self.size
+
     def extend(self, pages: Iterable[int], *, urgent: bool = False) -> None:
         hosts: dict[int, None] = {}
         for page in pages:

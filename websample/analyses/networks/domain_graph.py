@@ -39,7 +39,7 @@ def domain_graph(run: RunData, *, walked: bool = False) -> DomainGraph:
         sources, targets = np.repeat(by_row, graph.links.lengths), domain_of_id[graph.links.ids]
     matrix = link_counts(sources, targets, len(index))
     pages = np.bincount(domain_of_id[graph.pages[graph.fetched]], minlength=len(index))
-    kept = np.flatnonzero(pages + matrix.sum(axis=0))
+    kept = np.flatnonzero(pages + matrix.sum(axis=0)).tolist()
     names, a_host = list(index), dict(zip(by_host, hosts, strict=True))
     return DomainGraph(
         [names[node] for node in kept],

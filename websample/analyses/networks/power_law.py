@@ -47,7 +47,8 @@ def fit_power_law(
     `weights` are sampling weights, whose scale does not matter; `counts` say how often each value
     was seen. None if no tail is large and varied enough to fit.
     """
-    distinct, index = np.unique(np.asarray(values), return_inverse=True)
+    distinct = np.unique(np.asarray(values))
+    index = np.searchsorted(distinct, values)
     weight = np.ones(len(index)) if weights is None else np.asarray(weights, float)
     repeated = weight if counts is None else weight * np.asarray(counts)
     mass, squares = np.bincount(index, repeated), np.bincount(index, repeated * weight)

@@ -1,14 +1,20 @@
 """The walks of a `wander_walk` run."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.analyses.data import RunData
+from websample.analyses.data import RunData, TopicMatrix
 from websample.analyses.graph import Ids, Lists
 from websample.errors import UserError
+from websample.strategies.wander_walk import Fate
+
+ALL = "All walkers"
+FEWEST_WALKERS = 10  # for a starting topic to be shown
+
+Hops = Annotated[int, "the last hop to show"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,36 @@ class Walks:
         walkers = np.flatnonzero(self.visits.lengths > hop)
         return walkers, self.visits.ids[self.visits.starts[walkers] + hop]
 
+    def last_hop(self, most: int) -> int:
+        """The last hop that a walker reached or died trying to, up to `most`."""
+        if most < 1:
+            raise UserError(f"hops is {most}: give 1 or more")
+        return min(most, int(self.visits.lengths.max()))
+
+    def by_starting_topic(self, topics: TopicMatrix) -> dict[str, NDArray[np.intp]]:
+        """The walkers whose seed's likeliest topic is each one, most walkers first."""
+        walkers, rows = self.at_hop(0)
+        classified = topics.probabilities[rows].any(axis=1)
+        if not classified.any():
+            return {}
+        walkers, starts = walkers[classified], topics.probabilities[rows[classified]].argmax(axis=1)
+        counts = np.bincount(starts)
+        return {
+            topics.names[topic]: walkers[starts == topic]
+            for topic in np.argsort(-counts, kind="stable")
+            if counts[topic] >= FEWEST_WALKERS
+        }
+
+    def warnings(self) -> list[str]:
+        stopped = np.count_nonzero(self.fates == Fate.WALKING)
+        if not stopped:
+            return []
+        return [
+            f"{stopped:,} of {len(self.fates):,} walkers were still walking when the run ended, "
+            "so later hops favour walkers on quick hosts and on pages already fetched. "
+            "Resume the run with more pages."
+        ]
+
 
 def walks_of(run: RunData) -> Walks:
     record = run.record
@@ -30,6 +66,8 @@ def walks_of(run: RunData) -> Walks:
         raise UserError(
             f"run {run.info.name!r} holds no forward walks: make one with the spider wander_walk"
         )
+    if not record["walk_lengths"].any():
+        raise UserError(f"no seed of run {run.info.name!r} was fetched: see `analyze outcomes`")
     starts = np.concatenate([[0], np.cumsum(record["walk_lengths"])])
     visits = Lists(starts, run.graph.row_of[record["visit_pages"]])
     return Walks(visits, record["visit_origins"], record["walk_fates"], record["walk_targets"])
@@ -39,7 +77,7 @@ def wanders(run: RunData) -> bool:
     """Whether it is a forward walk without jumps."""
     arguments = run.info.arguments
     jumps = arguments.get("jump") or arguments.get("segment")
-    return run.info.spider == "wander_walk" and not jumps
+    return not jumps and bool(np.any(run.record.get("walk_lengths", 0)))
 
 
 def henzinger_weights(run: RunData) -> NDArray[Any]:
@@ -52,7 +90,5 @@ def henzinger_weights(run: RunData) -> NDArray[Any]:
 
     pages = page_graph(run.graph)
     weights = np.bincount(walks_of(run).visits.ids, minlength=len(run.graph.pages)).astype(float)
-    if weights.any():
-        weights[pages.rows] /= pagerank(pages.matrix, run.info.arguments["jump"])
-        weights *= len(pages.rows) / weights.sum()
-    return weights
+    weights[pages.rows] /= pagerank(pages.matrix, run.info.arguments["jump"])
+    return np.asarray(weights * len(pages.rows) / weights.sum())
