@@ -57,12 +57,18 @@ def atomic_bytes(path: FileName | None) -> Iterator[BinaryIO]:
 @contextmanager
 def atomic_text(path: FileName | None) -> Iterator[TextIO]:
     """`atomic_bytes` for UTF-8 text."""
-    with atomic_bytes(path) as stream:
-        text = TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
-        try:
-            yield text
-        finally:
-            text.detach()
+    with atomic_bytes(path) as stream, as_text(stream) as text:
+        yield text
+
+
+@contextmanager
+def as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """Write UTF-8 to `stream`, and leave it open."""
+    text = TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
+    try:
+        yield text
+    finally:
+        text.detach()
 
 
 def json_bytes(value: Any) -> bytes:

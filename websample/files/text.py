@@ -4,8 +4,9 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from glob import glob
 from pathlib import Path
 from typing import cast
 
@@ -16,6 +17,7 @@ from websample.errors import UserError
 FileName = str | Path
 
 MAX_LINE = 2**25  # characters
+ARCHIVES = ("*.warc", "*.warc.gz", "*.wat", "*.wat.gz", "*.arc", "*.arc.gz")
 
 _UNREADABLE = {
     b"PK\x03\x04": "an Excel workbook or a zip archive. Save it as CSV, or unpack it",
@@ -25,6 +27,26 @@ _UNREADABLE = {
     b"BZh91AY": "compressed with bzip2. Unpack it, or use gzip",
     b"{\\rtf": "rich text. Save it as plain text",
 }
+
+
+class Damaged(UserError):
+    """A file ends too soon, or is corrupt part of the way through."""
+
+
+def find_files(spec: str, in_folders: Sequence[str]) -> list[Path]:
+    """The files of a name, a folder, a pattern, or several of those joined by commas.
+
+    Empty if any part names nothing.
+    """
+    path = Path(spec).expanduser()
+    if spec and path.is_dir():
+        return sorted(found for pattern in in_folders for found in path.rglob(pattern))
+    if spec and path.exists():
+        return [path]
+    if "," in spec:
+        parts = [find_files(part.strip(), in_folders) for part in spec.split(",") if part.strip()]
+        return [found for part in parts for found in part] if all(parts) else []
+    return sorted(map(Path, glob(str(path)))) if spec else []  # noqa: PTH207
 
 
 @contextmanager
@@ -45,7 +67,7 @@ def open_bytes(path: FileName) -> Iterator[io.BufferedReader]:
                     raise UserError(f"{path} is {kind}")
             yield stream
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise UserError(f"{path} is cut short or damaged. Get a whole copy of it") from None
+            raise Damaged(f"{path} is cut short or damaged. Get a whole copy of it") from None
 
 
 def numbered_lines(path: FileName) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Reading the HTTP responses in WARC and ARC files."""
 
 import io
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -34,35 +35,53 @@ class WarcResponse:
 
 def is_warc(path: FileName) -> bool:
     with open_bytes(path) as stream:
-        return stream.peek(64).lstrip().startswith((b"WARC/", b"filedesc://"))
+        return _begins_archive(stream)
 
 
 def read_warc(path: FileName, *, max_bytes: int = MAX_BODY) -> Iterator[WarcResponse]:
     """Stream the responses for http(s) URLs, of any status, in the file's order."""
-    for record in warc_records(path):
-        if response := response_of(record, max_bytes):
+    for record, payload in warc_records(path, max_bytes):
+        if response := response_of(record, payload, max_bytes):
             yield response
 
 
-def warc_records(path: FileName) -> Iterator[Any]:
-    """warcio's records, from a file that is plain, or gzipped whole or record by record."""
+def warc_records(path: FileName, max_bytes: int = MAX_BODY) -> Iterator[tuple[Any, bytes]]:
+    """warcio's records with their payloads. The file may be gzipped whole or record by record."""
     with open_bytes(path) as stream:
-        if not stream.peek(64).lstrip().startswith((b"WARC/", b"filedesc://")):
+        if not _begins_archive(stream):
             raise UserError(f"{path} is not a WARC file. Give a .warc or .warc.gz file")
         try:
-            for record in ArchiveIterator(stream, arc2warc=True, block_size=2**16):
+            for record in ArchiveIterator(_Strict(stream), arc2warc=True, block_size=2**16):
                 if record.length is None:
-                    raise EOFError
-                yield record
+                    raise zlib.error
+                payload = record.raw_stream.read(max_bytes + 1)
                 while record.raw_stream.read(2**16):
                     pass
-                if getattr(record.raw_stream, "limit", 0):
-                    raise EOFError
-        except (ArchiveLoadFailed, AttributeError):  # warcio's word for a header without its URL
-            raise EOFError from None
+                if record.raw_stream.limit:
+                    raise zlib.error
+                yield record, payload
+        except (ArchiveLoadFailed, AttributeError):  # the second, when a header lacks its URL
+            raise zlib.error from None
 
 
-def response_of(record: Any, max_bytes: int = MAX_BODY) -> WarcResponse | None:
+class _Strict:
+    """warcio takes gzip's EOFError for the end of the archive, and would lose the rest unseen."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._stream.read1(size)
+        except EOFError:
+            raise zlib.error from None
+
+
+def _begins_archive(stream: io.BufferedReader) -> bool:
+    return stream.peek(64).lstrip().startswith((b"WARC/", b"filedesc://"))
+
+
+def response_of(record: Any, body: bytes, max_bytes: int = MAX_BODY) -> WarcResponse | None:
     """None unless the record holds an answer for an http(s) URL."""
     target = record.rec_headers.get_header("WARC-Target-URI") or ""
     if record.rec_type not in ("response", "resource") or not (url := canonical(target)):
@@ -80,7 +99,6 @@ def response_of(record: Any, max_bytes: int = MAX_BODY) -> WarcResponse | None:
         return None
     if not (status.isascii() and status.isdigit()):
         return None
-    body = record.raw_stream.read(max_bytes + 1)
     headers.pop("content-length", None)
     chunked = "chunked" in headers.pop("transfer-encoding", "").lower()
     encoding = headers.pop("content-encoding", "")

@@ -7,19 +7,20 @@ from typing import Any
 import orjson
 
 from websample.errors import UserError
-from websample.files.warc import MAX_BODY, WarcResponse, response_of, warc_records
-from websample.pages.document import Document
+from websample.files.warc import WarcResponse, response_of, warc_records
+from websample.pages.outcome import Outcome
+from websample.pages.reading import read_response
 from websample.pages.urls import canonical
 from websample.sources.index import PageLinks
 
 
 def archive_links(path: Path) -> Iterator[PageLinks]:
     found = False
-    for record in warc_records(path):
+    for record, payload in warc_records(path):
         if record.rec_type == "metadata" and record.content_type == "application/json":
-            page = _described_links(record.raw_stream.read(MAX_BODY))
+            page = _described_links(payload)
         else:
-            page = _response_links(response) if (response := response_of(record)) else None
+            page = _response_links(response) if (response := response_of(record, payload)) else None
         if page and page.links:
             found = True
             yield page
@@ -27,8 +28,11 @@ def archive_links(path: Path) -> Iterator[PageLinks]:
         raise UserError(f"{path} holds no page with links. Give a WARC of responses, or its WAT")
 
 
-def _response_links(response: WarcResponse) -> PageLinks | None:
-    return PageLinks(response.url, Document.from_bytes(response.url, response.body).links)
+def _response_links(response: WarcResponse) -> PageLinks:
+    reading = read_response(response.url, response.status, response.headers, response.body)
+    nofollow = set(reading.nofollow)
+    links = [link for link in reading.links if link not in nofollow]
+    return PageLinks(response.url, links, reading.outcome is Outcome.REDIRECTED)
 
 
 def _described_links(description: bytes) -> PageLinks | None:

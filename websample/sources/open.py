@@ -1,16 +1,14 @@
 """Turning the arguments `backlinks` and `frame` into sources."""
 
 import re
-from glob import glob
-from pathlib import Path
 
 from websample.errors import UserError
 from websample.files.lists import names_file
+from websample.files.text import ARCHIVES, find_files
 from websample.sources.base import BacklinkSource, FrameSource
 from websample.store.open import redacted
 
 _CLASS = re.compile(r"(?:[\w.]+|.+\.py):[^\W\d]\w*")
-_ARCHIVES = ("*.warc", "*.warc.gz", "*.wat", "*.wat.gz", "*.arc", "*.arc.gz")
 
 
 def open_backlinks(spec: str, store_location: str | None = None) -> BacklinkSource:
@@ -29,7 +27,7 @@ def open_backlinks(spec: str, store_location: str | None = None) -> BacklinkSour
         from websample.sources.own import OwnBacklinks
 
         return OwnBacklinks(spec)
-    if paths := _files(spec):
+    if paths := find_files(spec, ARCHIVES):
         return local.file_backlinks(paths)
     raise UserError(
         f"backlinks={redacted(spec)!r} names no file. "
@@ -63,18 +61,3 @@ def open_frame(spec: str) -> FrameSource | None:
         f"frame={redacted(spec)!r} names no file. "
         "Give auto, none, a sitemap's URL, a file of URLs, mediawiki:URL or module:Class"
     )
-
-
-def _files(spec: str) -> list[Path]:
-    """The files of a name, a folder of archives, a pattern, or several of those joined by commas.
-
-    Empty if any part names nothing."""
-    path = Path(spec).expanduser()
-    if spec and path.is_dir():
-        return sorted(found for pattern in _ARCHIVES for found in path.rglob(pattern))
-    if spec and path.exists():
-        return [path]
-    if "," in spec:
-        parts = [_files(part.strip()) for part in spec.split(",") if part.strip()]
-        return [found for part in parts for found in part] if all(parts) else []
-    return sorted(map(Path, glob(str(path)))) if spec else []  # noqa: PTH207

@@ -91,10 +91,10 @@ class MongoStore(Store):
         small, large = [], []
         for (url, page), html in zip(latest.items(), bodies, strict=True):
             key = {"_id": _page_id(run, url), "run": run, "url": url}
-            fields = {_stored_name(name): value for name, value in page.fields.items()}
+            fields = {_stored_name(name): value for name, value in _as_json(page.fields).items()}
             links = {"links": fields.pop("links")} if "links" in fields else {}
             probabilities = codec.pack_probabilities(page.probabilities)
-            small.append(key | _as_json(fields) | {"probabilities": probabilities})
+            small.append(key | fields | {"probabilities": probabilities})
             large.append(key | links | {"html": html})
         with explained(self.location):
             self._require(run)

@@ -12,6 +12,7 @@ from websample.analyses.graph import Graph
 from websample.pages.outcome import Outcome
 from websample.store.base import Store, StoredPage
 from websample.store.codec import batches
+from websample.store.making import UNFINISHED, unfinished
 from websample.strategies.base import Record
 from websample.strategies.log import unpack_entries, unpack_record
 from websample.topics.levels import roll_up
@@ -36,6 +37,8 @@ class Run:
         info = store.run_info(name)
         if info is None:
             raise store.no_such_run(name)
+        if info.progress.get(UNFINISHED):
+            raise unfinished(name)
         self.store, self.info = store, info
         self._columns: dict[str, list[Any]] = {}
         self._topics: dict[int | None, TopicMatrix] = {}

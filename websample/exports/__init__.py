@@ -1,0 +1,1 @@
+"""What `websample export` writes, and in which formats."""

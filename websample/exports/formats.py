@@ -1,0 +1,43 @@
+"""Writing rows as JSON Lines or CSV."""
+
+import gzip
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, BinaryIO, cast
+
+import orjson
+
+from websample.files.output import as_text, atomic_bytes, json_bytes, write_csv
+from websample.store.codec import batches
+
+Rows = Iterable[Mapping[str, Any]]
+
+
+@contextmanager
+def output(path: str | None) -> Iterator[BinaryIO]:
+    """A name that ends in `.gz` is gzipped."""
+    with atomic_bytes(path) as stream:
+        if path and path.lower().endswith(".gz"):
+            with gzip.GzipFile("", "wb", 5, stream) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield stream
+
+
+def write_json_lines(stream: BinaryIO, rows: Rows) -> None:
+    for lines in batches(map(json_bytes, rows), 100):
+        stream.write(b"\n".join(lines) + b"\n")
+
+
+def write_table(stream: BinaryIO, rows: Rows, header: Sequence[str] | None) -> None:
+    """Without a `header`, the rows wait in a temporary file until all their keys are known."""
+    with tempfile.TemporaryFile() as spool, as_text(stream) as text:
+        if header is None:
+            keys: dict[str, None] = {}
+            for row in rows:
+                keys |= dict.fromkeys(row)
+                spool.write(json_bytes(row) + b"\n")
+            spool.seek(0)
+            header, rows = list(keys) or ["url"], map(orjson.loads, spool)
+        write_csv(text, header, (map(row.get, header) for row in rows))

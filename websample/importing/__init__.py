@@ -1,0 +1,1 @@
+"""Making a run from files, without a crawl."""
