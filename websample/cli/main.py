@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from websample import __version__
-from websample.errors import UserError
+from websample.errors import UserError, describe
 
 COMMANDS = {
     "survey": "sample a site, print a summary and write a report",
@@ -57,11 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except UserError as error:
-        print(f"websample: {error}", file=sys.stderr)
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        print(f"websample: {where}{error.strerror or error}", file=sys.stderr)
+    except (UserError, OSError) as error:
+        print(describe(error), file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return 1

@@ -1,1 +1,1 @@
-"""The Scrapy driver: politeness, scope, traps and the address guard."""
+"""How one URL is fetched: politeness, scope, traps and the address guard."""

@@ -9,6 +9,8 @@ ROBOT_NAME = "websample"
 MAX_REFRESH_SECONDS = 10  # a longer wait is a page that people are meant to read
 
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
+# A refresh inside `noscript` only leads to a plea to turn JavaScript on.
+_DIRECTIVES = "meta[name], head > meta[http-equiv], link[rel~=canonical i]"
 _FOR_ONE_ROBOT = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:(.*)")
 
 
@@ -24,15 +26,14 @@ def read_directives(document: Document, robots_header: str, refresh_header: str)
     rules = _header_rules(robots_header.lower()) if robots_header else []
     refresh, canonical = refresh_header, None
     head = document.tree.head
-    for node in head.css("meta[name], meta[http-equiv], link[rel~=canonical i]") if head else ():
+    for node in head.css(_DIRECTIVES) if head else ():
         attributes = node.attributes
         if href := attributes.get("href"):
             canonical = canonical or document.resolve(href)
         elif (attributes.get("name") or "").lower() in ("robots", ROBOT_NAME):
             rules += (attributes.get("content") or "").lower().replace(",", " ").split()
         elif (attributes.get("http-equiv") or "").lower() == "refresh":
-            if node.parent and node.parent.tag != "noscript":
-                refresh = refresh or attributes.get("content") or ""
+            refresh = refresh or attributes.get("content") or ""
     follows = "nofollow" not in rules and "none" not in rules
     return Directives(
         refresh=_refresh_target(document, refresh),

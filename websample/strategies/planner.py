@@ -49,7 +49,7 @@ class Limits:
 class Gate:
     """Decides which URLs a run may fetch. This one admits all."""
 
-    def bar(self, url: str) -> Outcome | None:
+    def bar(self, web: KnownWeb, url: str) -> Outcome | None:
         """Why a newly found URL must not be fetched, if it must not."""
         return None
 
@@ -158,7 +158,7 @@ class Planner:
 
     def _add(self, url: str) -> int:
         page = self.web.add(url)
-        if why := self.gate.bar(url):
+        if why := self.gate.bar(self.web, url):
             self.web.barred[page] = why
         return page
 
@@ -235,7 +235,7 @@ class Planner:
         if self.gate.widen(web.urls[target]):
             outside = [page for page, why in web.barred.items() if why is Outcome.OUT_OF_SCOPE]
             for page in outside:
-                if why := self.gate.bar(web.urls[page]):
+                if why := self.gate.bar(web, web.urls[page]):
                     web.barred[page] = why
                 else:
                     del web.barred[page]
