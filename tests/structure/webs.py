@@ -60,7 +60,7 @@ class Web:
         return MemoryRun(
             crawl,
             sorted(set(self.topics.values())) or ["Any"],
-            lambda page: {"topic": self.topics.get(page), "html": self.html.get(page)},
+            lambda page: {"url": page, "topic": self.topics.get(page), "html": self.html.get(page)},
             name=spider,
             spider=spider,
             arguments=arguments,

@@ -26,7 +26,7 @@ _DESIGN_WORDS: dict[LinkDesign, str] = {
     "all links": "Every link of every page was counted.",
     "drawn links": "Links were drawn uniformly from each sampled page, and their targets fetched.",
     "weighted pairs": "Links between fetched pages were weighted by the chances of fetching "
-    "both ends, and scaled to each page's number of links.",
+    "both ends, and scaled to each topic's known number of links.",
 }
 
 
@@ -78,13 +78,16 @@ class Citations(Result):
             [Column("From"), Column("To"), *shares, Column("Times chance", "number")],
             [list(vars(citation).values()) for citation in self.strongest],
         )
+        names, errors, corrected = self.topics, self.standard_errors, self.corrected
         cells = [
-            (self.topics[row], self.topics[column], self.matrix[row][column])
-            + (
-                self.standard_errors[row][column],
-                self.corrected[row][column] if self.corrected else None,
+            (
+                names[row],
+                names[to],
+                share,
+                errors[row][to],
+                corrected[row][to] if corrected else None,
             )
-            for row, column in np.ndindex(len(self.topics), len(self.topics))
+            for (row, to), share in np.ndenumerate(self.matrix)
         ]
         cells.sort(key=lambda cell: -cell[2])
         values = [Column(name, "share") for name in ("Of all links", "Standard error", "Corrected")]
@@ -92,7 +95,8 @@ class Citations(Result):
             f"Sampling is expected to leave the cells {self.error:.3f} from the truth in all (L1)."
         )
         columns = [Column("From"), Column("To"), *values]
-        return [strongest, Table("Citation matrix", columns, cells, note if self.error else "")]
+        whole = Table("Citation matrix", columns, cells, note if self.error else "")
+        return [strongest, whole] if self.strongest else [whole]
 
     def charts(self) -> list[Chart]:
         matrices = {"Where each topic's links lead": self.matrix}

@@ -15,6 +15,7 @@ from websample.analyses.networks.topic_mix import (
     Level,
     Mix,
     Z,
+    caveats,
     has_topics,
     population_mix,
     required_topics,
@@ -121,7 +122,7 @@ def compare(
         distance=mix.distance(reference) or 0.0,
         noise=mix.noise(reference) or 0.0,
         topics=sorted(_differences(names, mix, reference), key=lambda topic: -topic.difference),
-        warnings=warnings,
+        warnings=warnings + [caveat for run in runs for caveat in caveats(run)],
     )
 
 
@@ -141,9 +142,10 @@ def _differences(names: list[str], mix: Mix, reference: Mix) -> list[Difference]
 
 def _at_least_binomial(mix: Mix, other: Mix) -> NDArray[np.float64]:
     """The standard errors, or those of the other's share in a sample of the same effective size."""
-    variance = mix.errors @ mix.errors / max(mix.shares @ (1 - mix.shares), 1e-12)
+    variance = np.square(mix.errors).sum() / (np.sum(mix.shares * (1 - mix.shares)) or 1)
     rarer = mix.shares < other.shares
-    return np.maximum(mix.errors, rarer * np.sqrt(variance * other.shares * (1 - other.shares)))
+    supposed = np.sqrt(variance * np.maximum(other.shares * (1 - other.shares), 0))
+    return np.asarray(np.maximum(mix.errors, rarer * supposed))
 
 
 def _holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:

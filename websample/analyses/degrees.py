@@ -76,7 +76,8 @@ class Degrees(Result):
 
     def charts(self) -> list[Chart]:
         laws = [self.in_degree.overall, self.out_degree.overall, self.total_degree.overall]
-        return [laws_chart("Pages' degrees", "pages", laws)] + [
+        overall: list[Chart] = [laws_chart("Pages' degrees", "pages", laws)]
+        return overall + [
             laws_chart(f"{kind.overall.name} by topic", "pages", drawn, fits=False)
             for kind in (self.out_degree, self.total_degree)
             if len(drawn := kind.by_topic[:TOPICS_DRAWN]) > 1

@@ -12,6 +12,7 @@ from websample.analyses.networks.topic_mix import (
     Level,
     Mix,
     Z,
+    caveats,
     has_topics,
     population_mix,
     required_topics,
@@ -121,7 +122,7 @@ def applies(runs: Sequence[RunData]) -> bool:
 def drift(
     run: RunData, *, background: Background = None, level: Level = 1, hops: Hops = 50
 ) -> Drift:
-    """Section 4.1 of Chakrabarti and others (2002), by the likeliest topic of each walker's seed."""
+    """Section 4.1 of Chakrabarti and others (2002), by each seed's likeliest topic."""
     walks, topics = walks_of(run), required_topics(run, level)
     reference = population_mix(background, level, topics.names) if background else None
     groups = {**walks.by_starting_topic(topics), ALL: walks.at_hop(0)[0]}
@@ -132,7 +133,7 @@ def drift(
             f"drift needs at least {FEWEST_WALKERS} walkers whose seeds have a topic: "
             "give wander_walk more seeds, or `-a walkers=100` for each"
         )
-    warnings = walks.warnings()
+    warnings = walks.warnings() + caveats(background)
     if all(start.hops[0].memory is None for start in starts):
         warnings.append(
             "Topic memory has nothing to be measured against: start walkers in several topics, "

@@ -12,6 +12,7 @@ from websample.analyses.networks.topic_mix import (
     Background,
     Level,
     Mix,
+    caveats,
     population_mix,
     topics_at,
 )
@@ -48,7 +49,8 @@ class Levels(Result):
             f"Level {widest.level} holds the most, {widest.pages:,}."
         )
         if widest.level and widest.from_seeds is not None:
-            text += f" {widest.from_seeds / 2:.0%} of them would have to change topic to match the seeds"
+            moved = widest.from_seeds / 2
+            text += f" {moved:.0%} of them would have to change topic to match the seeds"
             if widest.from_background is not None:
                 text += f", and {widest.from_background / 2:.0%} to match the background"
             text += "."
@@ -136,7 +138,8 @@ def levels(run: RunData, *, background: Background = None, level: Level = 1) -> 
         topics=topics.names,
         levels=found,
         distances=[[mix.distance(other) for other in compared] for mix in compared],
-        warnings=[
+        warnings=caveats(background)
+        + [
             f"Level {at.level} is a sample: {at.tried:,} of its {at.urls:,} URLs were tried."
             for at in found
             if at.tried < at.urls

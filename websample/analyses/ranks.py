@@ -135,7 +135,7 @@ def ranks(
         raise UserError(f"run {run.info.name!r} fetched no page: see `analyze outcomes`")
     ranker = _Ranker(run, page_graph(run.graph), topics_at(run, level))
     links = ranker.pages.matrix
-    by_query = []
+    by_query: list[PageSet] = []
     if query is None:
         hubs, authorities = hits(links)
     else:

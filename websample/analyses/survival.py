@@ -69,7 +69,7 @@ def applies(runs: Sequence[RunData]) -> bool:
 
 
 def survival(run: RunData, *, level: Level = 1, hops: Hops = 50) -> Survival:
-    """Section 4 of Chakrabarti and others (2002). A walker whose seed was read is alive at hop 0."""
+    """Section 4 of Chakrabarti and others (2002). Hop 0 is a seed that was read."""
     walks = walks_of(run)
     last = walks.last_hop(hops)
     groups = {ALL: walks.at_hop(0)[0], **walks.by_starting_topic(topics_at(run, level))}

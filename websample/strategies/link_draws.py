@@ -93,10 +93,10 @@ class LinkDraws(Strategy):
             draws.append((page, self.random.sample(choices, min(len(choices), MOST_DRAWS))))
         self.random.shuffle(draws)
         for turn in range(MOST_DRAWS):
-            for page, links in draws:
-                if turn < len(links):
+            for page, chosen in draws:
+                if turn < len(chosen):
                     self.sources.append(page)
-                    self.targets.append(links[turn])
+                    self.targets.append(chosen[turn])
 
     def _next_target(self) -> Fetch | None:
         web = self.web

@@ -58,7 +58,7 @@ def _over_sampled_pages(run: RunData, topics: NDArray[Any], cited: Floats) -> tu
 
 
 def _from_sampled_targets(
-    links: csr_array, topics: NDArray[Any], weights: Floats, shares: Floats
+    links: csr_array, topics: NDArray[Any], weights: NDArray[Any], shares: Floats
 ) -> Floats:
     """The error from fetching only some targets: each one's residual, squared and summed."""
     citing = links.T @ (weights[:, None] * topics)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.analyses.data import RunData
+from websample.analyses.estimators.sample import sample_of
 from websample.analyses.graph import Graph, Lists
 
 
@@ -18,15 +19,7 @@ def followable(graph: Graph) -> NDArray[np.bool_]:
 
 def is_complete(run: RunData) -> bool:
     """Whether no link is left to follow. An imported run is the whole of its own web."""
-    graph = run.graph
-    if run.info.spider == "import":
-        return True
-    waiting = (graph.row_of < 0) & ~graph.barred
-    if waiting[graph.seeds].any() or waiting[graph.frame].any():
-        return False
-    return not (
-        waiting[graph.backlinks.ids].any() or waiting[graph.links.ids][followable(graph)].any()
-    )
+    return run.info.spider == "import" or sample_of(run).design.kind == "census"
 
 
 def _pairs(lists: Lists) -> NDArray[np.int64]:

@@ -8,7 +8,7 @@ ROUNDS = 200
 
 
 def stress_layout(linked: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Points whose distances follow path lengths, by stress majorisation (Gansner and others 2004)."""
+    """Points as far apart as their paths: stress majorisation (Gansner and others 2004)."""
     count = len(linked)
     wanted = shortest_path(linked, directed=False, unweighted=True)
     wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 1

@@ -63,7 +63,7 @@ def _drawn(run: RunData, sources: Ids, links: Ids) -> tuple[Ids, Ids, Floats]:
     choices = np.bincount(sources[is_open], minlength=count)
     draws = np.bincount(drawers, minlength=count)
     # If the budget ran out in the first turn, a random part of the pages stands for all.
-    shortfall = np.count_nonzero(choices) / max(np.count_nonzero(choices * draws), 1)
+    shortfall = np.count_nonzero(choices) / (np.count_nonzero(choices * draws) or 1)
     return (
         np.concatenate([sources[~is_open], drawers]),
         np.concatenate([links[~is_open], drawn]),
@@ -72,7 +72,7 @@ def _drawn(run: RunData, sources: Ids, links: Ids) -> tuple[Ids, Ids, Floats]:
 
 
 def _paired(run: RunData, sources: Ids, targets: Ids, each: Floats) -> Floats:
-    """A fetched target counts once, and the drawn ones share out the page's unfetched links.
+    """A fetched target counts once, and drawn ones share out the citing topic's untried links.
 
     Page weights alone would not do: on a tree of pages they put far too much on the diagonal.
     """
@@ -84,7 +84,8 @@ def _paired(run: RunData, sources: Ids, targets: Ids, each: Floats) -> Floats:
     listers = np.bincount(targets[tried], minlength=count)
     only_lister = np.where(listers == 1, np.bincount(targets[tried], sources[tried], count), -1)
     stands_for[only_lister[sources] == targets] = 0
-    totals = np.bincount(sources, stands_for, count)
-    wanted = weights * each * untried
-    shortfall = wanted.sum() / max(wanted @ (totals > 0), 1e-300)
-    return np.asarray(1 + shortfall * stands_for * (untried / np.maximum(totals, 1e-300))[sources])
+    groups, each_link = run.topics(1).probabilities.argmax(axis=1), weights * each
+    wanted = np.bincount(groups, each_link * untried)
+    offered = np.bincount(groups, each_link * np.bincount(sources, stands_for, count))
+    scale = np.divide(wanted, offered, out=np.zeros_like(wanted), where=offered > 0)
+    return np.asarray(1 + stands_for * scale[groups[sources]])

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.analyses.data import RunData, TopicMatrix
+from websample.analyses.estimate import estimate_shares
+from websample.analyses.estimators.sample import sample_of
 from websample.errors import UserError
 
 Z = 1.96  # standard errors in a 95% interval
@@ -71,8 +73,6 @@ def has_topics(run: RunData) -> bool:
 
 def population_mix(run: RunData, level: int, names: list[str]) -> Mix:
     """The topics of the web that a run stands for, weighted as its pages were drawn."""
-    from websample.analyses.estimate import estimate_shares
-
     topics = required_topics(run, level)
     if topics.names != names:
         raise UserError(
@@ -80,5 +80,14 @@ def population_mix(run: RunData, level: int, names: list[str]) -> Mix:
             "crawl both with the same model"
         )
     estimate = estimate_shares(run, topics.probabilities)
-    pages = int(topics.probabilities.any(axis=1).sum())
-    return Mix(estimate.value, estimate.standard_error, pages)
+    plain = Mix.of(topics.probabilities)
+    # Another such crawl would have met other pages, so its counts are not exact either.
+    unplanned = sample_of(run).design.kind == "no sample"
+    return Mix(estimate.value, plain.errors if unplanned else estimate.standard_error, plain.pages)
+
+
+def caveats(run: RunData | None) -> list[str]:
+    """A warning, if the run does not stand for its whole web."""
+    if run is None or not (shortfall := sample_of(run).design.shortfall):
+        return []
+    return [f"Run {run.info.name} stands for only part of its web: {shortfall}."]
