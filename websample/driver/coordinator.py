@@ -43,13 +43,14 @@ class Coordinator:
             self._witness(web.urls[page])
         self._earlier = dict(job.info.progress)
         self._began, self._answered_before = time.monotonic(), len(web.outcomes)
-        self.heard: Callable[[str], None] = lambda url: None
 
     def begin(self, limits: Limits) -> None:
-        if self.planner.entries:
-            self.planner.set_limits(limits)
-        else:
+        if not self.planner.entries:
             self.planner.start(self._job.spider.seeds, limits)
+        self.set_limits(limits)
+
+    def set_limits(self, limits: Limits) -> None:
+        self.planner.set_limits(limits)
         self._send_requests()
 
     def awaits(self, url: str) -> bool:
@@ -72,16 +73,19 @@ class Coordinator:
             meta["trap"] = trap
         return self._job.spider.request_for(web.urls[fetch.page], meta)
 
-    async def commit(self, *, workers: int = 1, end_reason: str | None = None) -> None:
-        """Store the pages, then the log that names them, then how far the run has got."""
+    async def commit(
+        self, *, workers: int = 1, report: bool = True, end_reason: str | None = None
+    ) -> None:
+        """Store the pages, then the log that names them, then `report` how far the run has got."""
         write_log = self._checkpoints.take(final=bool(end_reason))
         job, progress = self._job, self.progress(workers)
 
         def write() -> None:
             write_log()
-            job.store.update_run(
-                job.info.name, updated=now(), progress=progress, end_reason=end_reason
-            )
+            if report:
+                job.store.update_run(
+                    job.info.name, updated=now(), progress=progress, end_reason=end_reason
+                )
 
         await job.journal.commit(write)
 
@@ -108,7 +112,6 @@ class Coordinator:
         self.outcomes[outcome] += 1
         if outcome is Outcome.FETCHED:
             self._witness(reply.url)
-        self.heard(reply.url)
         self._send_requests()
 
     def _witness(self, url: str) -> None:

@@ -45,7 +45,9 @@ class Journal:
         await self.call(write)
 
     async def call(self, action: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._insist, action)
+        # Shielded: a write that was queued must happen even if its caller is cancelled.
+        loop = asyncio.get_running_loop()
+        return await asyncio.shield(loop.run_in_executor(self._thread, self._insist, action))
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from websample.pages.outcome import Outcome
 from websample.strategies.base import Fetch, Strategy
 from websample.strategies.log import Entry
 from websample.strategies.planner import Frame, Gate, Limits, Planner, Reply
@@ -40,6 +41,9 @@ def crawl_in_memory(
         for request in requests:
             if isinstance(request, Fetch):
                 url = planner.web.urls[request.page]
+                if gate and gate.late_trap(planner.web, request.page):
+                    planner.hear(Reply(url, Outcome.TRAP))
+                    continue
                 due = now + latency(url) if latency else now
                 heapq.heappush(arrivals, (due, next(order), url, request.with_backlinks))
             else:
