@@ -1,15 +1,13 @@
 """A user's own property of a page: a CSS selector, a regular expression or a Python function."""
 
 import math
-import pkgutil
 import re
-import runpy
 from collections.abc import Callable
-from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from websample.errors import UserError
+from websample.files.code import load_object
 from websample.pages.document import Document
 
 Measure = Callable[[Document], float | None]
@@ -58,17 +56,7 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 
 
 def _function(spec: str) -> Measure:
-    where, _, name = spec.rpartition(":")
-    try:
-        if where.endswith(".py"):
-            function = runpy.run_path(str(Path(where).expanduser()))[name]
-        else:
-            function = pkgutil.resolve_name(spec)
-    except Exception as error:
-        raise UserError(
-            f"the measure {spec!r} could not be loaded ({error!r}): "
-            "give python:FILE.py:FUNCTION or python:MODULE:FUNCTION"
-        ) from error
+    function = load_object(spec)
     if not callable(function):
         raise UserError(f"the measure {spec!r} is not a function: name one that takes a page")
     return checked(function, spec)

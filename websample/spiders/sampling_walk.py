@@ -14,6 +14,7 @@ from websample.sources.base import BacklinkSource, FrameSource
 from websample.sources.open import open_backlinks, open_frame
 from websample.spiders.base import Arguments, StrategySpider
 from websample.strategies.base import Strategy
+from websample.strategies.link_draws import LinkDraws
 from websample.strategies.sampling.adaptive import AdaptiveSampling
 from websample.strategies.sampling.paper import JUMP, PaperWalk
 from websample.topics.levels import roll_up
@@ -27,6 +28,7 @@ class SamplingArguments(Arguments):
     precision: float | None = None
     measure: str | None = None
     jump: float | None = None
+    citations: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,12 +60,15 @@ class SamplingWalkSpider(StrategySpider[SamplingArguments]):
         self.keep_markup = bool(spec)
 
     def build_strategy(self) -> Strategy:
+        sampler, given = self._sampler(), self.arguments
+        return LinkDraws(sampler, given.random_seed) if given.citations else sampler
+
+    def _sampler(self) -> Strategy:
         given = self.arguments
         if given.method == "paper":
             return PaperWalk(given.random_seed, JUMP if given.jump is None else given.jump)
         return AdaptiveSampling(
             given.random_seed,
-            open_web=given.scope in ("web", "domain"),
             backlinks=bool(given.backlinks),
             frame=given.frame_spec != "none",
             precision=given.precision,

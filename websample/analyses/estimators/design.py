@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Kind = Literal["census", "frontier", "walk", "paper", "frame draws", "no sample"]
 
 

@@ -48,6 +48,8 @@ def counts(design: Design, members: Floats) -> Estimates:
     error = _errors(totals, np.eye(members.shape[1] + 1)[:, :-1])
     seen = members.sum(axis=0)
     value = np.maximum(totals.total[:-1], seen)
+    if not design.exact:  # draws that all agree still leave room for one that would not
+        error = np.hypot(error, design.weights @ (design.weights - 1) / design.weights.sum())
     low, high = _log_interval(value - seen, error)
     size = design.effective_size(members.any(axis=1))
     return Estimates(value, seen + low, seen + high, error, size)

@@ -101,7 +101,7 @@ def _description(run: RunData, sample: Sample, pages: int | None) -> str:
         return "the pages that the site's source of random pages draws from"
     if not design.whole and design.kind == "frontier" and pages:
         return f"the roughly {roughly(pages)} pages found so far"
-    if not design.whole or not in_scope and design.kind != "frontier":
+    if not design.whole or (not in_scope and design.kind != "frontier"):
         return f"the region of the web that walks reached from {starts}"
     return f"the pages{in_scope} that can be reached from {starts}"
 

@@ -20,7 +20,6 @@ class Sample:
 
     def __init__(self, run: RunData, stride: int = STRIDE) -> None:
         graph = run.graph
-        self.fetched = graph.fetched
         self.unread = graph.has_outcome(*NON_RESPONSE)
         if is_sampling_run(run):
             self.design = design_of_record(run.record, stride)
@@ -30,6 +29,8 @@ class Sample:
             self.rows = np.arange(len(graph.pages), dtype=np.int32)
         self.weights = np.zeros(len(graph.pages))
         self.weights[self.rows] = self.design.weights
+        self.fetched = np.zeros_like(graph.fetched)
+        self.fetched[self.rows] = graph.fetched[self.rows]
 
 
 def sample_of(run: RunData) -> Sample:

@@ -66,8 +66,3 @@ class WalkDesign(Design):
         scatters = [cluster_scatter(by, parts) for by in (self._groups, self._clusters)]
         bias = min(1.0, 4 * self._missing) * (weights * corrections).sum(axis=0)
         return Totals(parts.sum(axis=0), [1.1 * scatter for scatter in scatters], [1.1 * bias])
-
-
-def known_share(record: Record) -> float:
-    """How much of the web the pages heard so far list, by the later half of the walk."""
-    return WalkDesign(record, burn_in=0.5).known_share if len(record["visit_page"]) else 0.0

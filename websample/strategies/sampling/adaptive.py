@@ -1,9 +1,12 @@
 """The default method: walk a web of many hosts, and draw from the known URLs of a site."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
 
+from websample.analyses.estimators.design import Design
+from websample.analyses.estimators.designs import design_of_record
 from websample.pages.outcome import Outcome
 from websample.strategies.base import Answer, Fetch, FrameAnswer, FrameRequest, Record, Strategy
 from websample.strategies.known import KnownWeb
@@ -16,39 +19,43 @@ from websample.strategies.sampling.precision import Precision
 DRAWS_PER_REQUEST = 500
 SEEDS_BEFORE_FRAME = 32
 FIRST_REVIEW = 64
-LATEST_SWITCH = 0.55  # of the budget
-KNOWN_SHARE = 0.6
-MANY_HOSTS = 10
+LATEST_SWITCH = 0.4  # of the budget: a switch starts the sample afresh
+MANY_HOSTS = 20  # beyond the seeds'
+SMALL_WEB = 5  # times the budget
+VAST_SITE = 30
 
 
 class AdaptiveSampling(Strategy):
-    """`open_web` says that the scope may hold many hosts; `backlinks` and `frame`, that the run
-    has such a source. With `precision`, each answer's notes hold the page's `values`."""
+    """`backlinks` and `frame` say that the run has such a source.
+
+    With `precision`, each answer's notes hold the page's `values`.
+    """
 
     def __init__(
         self,
         seed: int,
         *,
-        open_web: bool = True,
         backlinks: bool = False,
         frame: bool = False,
         precision: float | None = None,
     ) -> None:
         self._random = Random(seed)
-        self._open_web = open_web
         self._backlinks = backlinks
         self._frame_wanted = frame
         self._frame_awaited = self._frame_cut_off = self._draining = False
         self._precision = Precision(precision) if precision else None
         self._next_review = FIRST_REVIEW
+        self._may_walk = True
         self.stage: HostWalk | Frontier | FrameDraws | None = None
 
     def start(self, web: KnownWeb) -> None:
         super().start(web)
         self.listings = Listings(web)
         self._opening = web.seeds[:SEEDS_BEFORE_FRAME]
+        self._hosts = {web.host[seed] for seed in web.seeds}
+        self._seed_hosts = len(self._hosts)
         if not self._frame_wanted:
-            self._begin()
+            self._turn_to_frontier()
 
     def next_request(self) -> Fetch | FrameRequest | None:
         if self._frame_awaited or self._draining:
@@ -76,9 +83,12 @@ class AdaptiveSampling(Strategy):
             if self._backlinks:
                 stage.check_backlinks(answer)
             stage.hear(answer.page, listed)
-            self._review_walk()
+            if self._is_small():
+                self._turn_to_frontier()
         elif isinstance(stage, Frontier):
             stage.hear(answer, listed)
+            if self._may_walk and self._needs_a_walk(listed):
+                self._turn_to_walk()
         elif isinstance(stage, FrameDraws):
             stage.hear(answer)
         elif answer.outcome is Outcome.REDIRECTED:
@@ -94,9 +104,10 @@ class AdaptiveSampling(Strategy):
         if isinstance(self.stage, FrameDraws):
             self.stage.add(answer.pages)
         elif answer.pages:
-            self._turn_to_frontier().add_frame(answer.pages)
+            self._may_walk = False
+            self._turn_to_frontier(answer.pages)
         else:
-            self._begin()
+            self._turn_to_frontier()
 
     def record(self) -> Record:
         stage = self.stage.record() if self.stage else {}
@@ -113,44 +124,52 @@ class AdaptiveSampling(Strategy):
         self._frame_awaited = True
         return FrameRequest(min(DRAWS_PER_REQUEST, self.web.budget - self.web.spent + 20))
 
-    def _begin(self) -> None:
-        if not (self._open_web or self._backlinks):
-            self._turn_to_frontier()
-            return
+    def _turn_to_walk(self) -> None:
+        self._may_walk = False
         self.stage = HostWalk(self.web, self._random)
         for row, page in enumerate(self.listings.pages):
             self.stage.hear(page, list(self.listings[row]))
 
-    def _turn_to_frontier(self) -> Frontier:
+    def _turn_to_frontier(self, frame: Sequence[int] = ()) -> None:
         self.stage = frontier = Frontier(self.web, self._random)
+        frontier.add_frame(frame)
         frontier.add([*self.web.in_flight, *self.listings.pages])
         frontier.add(self.web.seeds)
         frontier.add(dict.fromkeys(self.listings.listed))
-        return frontier
 
     def _enough_in_flight(self) -> bool:
         """Exploring learns from answers, so it keeps only a little ahead of the fetchers."""
         web = self.web
-        return len(web.in_flight) >= min(web.concurrency, max(4, len(self.listings) // 8))
+        return len(web.in_flight) >= min(web.concurrency, max(4, len(self.listings) // 16))
 
-    def _review_walk(self) -> None:
-        """Turn to the frontier once the web looks like a few sites, rather than an open web."""
-        from websample.analyses.estimators.walk import known_share
+    def _needs_a_walk(self, listed: list[int]) -> bool:
+        """Whether the web has many hosts, or is a site too vast to list but has backlinks."""
+        web = self.web
+        self._hosts.update(web.host[page] for page in listed)
+        if len(self.listings) > LATEST_SWITCH * web.budget:
+            return False
+        if len(self._hosts) >= self._seed_hosts + MANY_HOSTS:
+            return True
+        design = self._review() if self._backlinks else None
+        return bool(
+            design and design.unseen_share > 0.75 and design.weights.sum() > VAST_SITE * web.budget
+        )
 
-        web, heard = self.web, len(self.listings)
-        if heard < self._next_review:
-            return
-        self._next_review *= 2
-        record = self.record()
-        known = np.union1d(record["listed"], record["pages"])
-        known_hosts = len(np.unique(record["host"][known]))
-        if heard > LATEST_SWITCH * web.budget and len(known) > web.budget:
-            return
-        if 2 * len(np.unique(record["host"][record["pages"]])) < known_hosts:
-            return
-        blind = not self._backlinks and known_hosts < MANY_HOSTS
-        if blind or known_share(record) >= KNOWN_SHARE:
-            self._turn_to_frontier()
+    def _is_small(self) -> bool:
+        """Whether the walk has been round its web, and the budget can list most of it."""
+        design, web = self._review(), self.web
+        if not design or design.weights.sum() > SMALL_WEB * web.budget:
+            return False
+        known = {web.host[page] for page in self.listings.listed}
+        return 2 * len({web.host[page] for page in self.listings.pages}) >= len(known)
+
+    def _review(self) -> Design | None:
+        """The sample so far, each time that it has doubled."""
+        if not self._next_review <= len(self.listings) <= LATEST_SWITCH * self.web.budget:
+            return None
+        self._next_review = 2 * len(self.listings)
+        design = design_of_record(self.record())
+        return None if design.exact or not design.sized else design
 
     def _check_precision(self, precision: Precision, answer: Answer) -> None:
         """A pass is confirmed with nothing in flight, so that slow hosts are not left out."""

@@ -2,6 +2,7 @@
 
 import heapq
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable
 from random import Random
 
@@ -10,14 +11,14 @@ import numpy as np
 from websample.pages.outcome import Outcome
 from websample.strategies.base import Answer, Record
 from websample.strategies.known import KnownWeb
-from websample.strategies.sampling.explorer import Explorer
-from websample.strategies.sampling.shapes import shape_of
+from websample.strategies.sampling.explorer import Explorer, Tally
+from websample.strategies.sampling.shapes import Shape, shape_of
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
-EXPLORING_SHARE = 0.7
-PROBING_SHARE = 0.05
+EXPLORING_SHARE = 0.6  # at most
+LEAST_GAIN = 0.03  # that exploring must promise
+DRAW_GAIN_COUNTS = 0.15  # for this much against a folder's promise
 LOWEST_RATE = 0.2
-YIELD_MEMORY = 0.98
 
 
 class Frontier:
@@ -29,112 +30,107 @@ class Frontier:
 
     def __init__(self, web: KnownWeb, random: Random) -> None:
         self.web = web
-        self.waiting: dict[int, float] = {}  # by URL not yet asked for, its ticket
-        self.explorer = Explorer(random)
+        self._random = random
+        self._waiting: dict[int, float] = {}  # by URL not yet asked for, its ticket
         self._lottery: list[tuple[float, int]] = []
         self._ticket = random.random()
+        self._explorer = Explorer()
+        self._draw_gain = 0.0
+        self._page_shares: defaultdict[str, Tally] = defaultdict(Tally)  # by kind or section
         self._sections: dict[str, int] = {}
-        self._tallies: dict[str, list[int]] = {}  # by kind or section: answers, and pages
-        # In the order found. Times count draws.
-        self._found: dict[int, int] = {}
-        self._rates, self._section_ids = array("f"), array("i")
+        self._folders: dict[str, int] = {}
+        self._targets: list[int] = []
+        # The record. Times count draws.
+        self._found_at: dict[int, int] = {}
+        self._rates = array("f")  # in the order found, as are the next two
+        self._section_ids, self._folder_ids = array("i"), array("i")
         self._framed = array("i")
         self._draws, self._tickets = array("i"), array("d")
-        self._explored: dict[int, int] = {}
-        self._aliases: dict[int, int] = {}  # by a redirect's new target, the redirect
-        self._targets: list[int] = []
-        self._explorer_yield, self._draw_yield = 1.0, 0.0
+        self._explored_at: dict[int, int] = {}
+        self._aliases: dict[int, int] = {}  # by a page that only a redirect led to, the redirect
 
-    def add(self, pages: Iterable[int]) -> int:
-        """Take in URLs, and return how many were new."""
-        found = self._found
-        new = [page for page in pages if page not in found]
-        for page in new:
-            section, folder, kind = shape_of(self.web.urls[page])
-            # Drawing less from URLs that are seldom pages (PDFs, aliases) saves fetches.
-            rate = max(LOWEST_RATE, min(self._page_share(section), self._page_share(kind)) ** 0.5)
-            found[page] = len(self._draws)
+    def add(self, pages: Iterable[int], *, framed: bool = False) -> float:
+        """Take in URLs, and return the explorer's gain from the new ones."""
+        gain = 0.0
+        for page in pages:
+            if page in self._found_at:
+                continue
+            shape = shape_of(self.web.urls[page])
+            rate = self._rate(shape)
+            self._found_at[page] = len(self._draws)
             self._rates.append(rate)
-            self._section_ids.append(self._sections.setdefault(section, len(self._sections)))
+            self._section_ids.append(self._sections.setdefault(shape.section, len(self._sections)))
+            self._folder_ids.append(self._folders.setdefault(shape.folder, len(self._folders)))
             if self.web.asked(page) or page in self._aliases:
-                self._explored[page] = len(self._draws)
+                self._explored_at[page] = len(self._draws)
                 continue
             self._ticket = (self._ticket + GOLDEN_RATIO) % 1
-            self.waiting[page] = ticket = self._ticket / rate
+            self._waiting[page] = ticket = self._ticket / rate
             heapq.heappush(self._lottery, (ticket, page))
-            self.explorer.add(page, (folder, kind))
-        return len(new)
+            gain += self._explorer.add(page, shape, framed, self._random.random())
+        return gain
 
     def add_frame(self, pages: Iterable[int]) -> None:
         ordered = sorted(set(pages), key=self.web.urls.__getitem__)
         self._framed.extend(ordered)
-        self.add(ordered)
+        self.add(ordered, framed=True)
 
     def hear(self, answer: Answer, listed: list[int]) -> None:
-        page = answer.page
-        section, _, kind = shape_of(self.web.urls[page])
-        for key in section, kind:
-            tally = self._tallies.setdefault(key, [0, 0])
-            tally[0] += 1
-            tally[1] += answer.outcome is Outcome.FETCHED or self._leads_somewhere_new(answer)
-        if self._leads_somewhere_new(answer):
-            target = answer.followable[0]
-            self._aliases[target] = self._aliases.get(page, page)
-            self._targets.append(target)
-            self.add(other for other in listed if other != target)
+        """A redirect's target, if new, takes the redirect's place in the sample."""
+        page = self._aliases.get(answer.page, answer.page)
+        targets = answer.followable if answer.outcome is Outcome.REDIRECTED else ()
+        gain = self.add(other for other in listed if other not in targets)
+        if targets and self._is_new(targets[0]):
+            self._aliases[targets[0]] = page
+            self._targets.append(targets[0])
             return
-        if answer.outcome is Outcome.REDIRECTED:
-            listed = [other for other in listed if other not in answer.followable]
-        revealed = self.add(listed)
-        page = self._aliases.get(page, page)
-        self.explorer.hear(page, revealed)
-        if page in self._explored:
-            self._explorer_yield += (1 - YIELD_MEMORY) * (revealed - self._explorer_yield)
-        else:
-            self._draw_yield += (1 - YIELD_MEMORY) * (revealed - self._draw_yield)
+        shape = shape_of(self.web.urls[page])
+        for key in shape.section, shape.kind:
+            self._page_shares[key].add(answer.outcome is Outcome.FETCHED)
+        self._explorer.hear(page, gain, bool(answer.followable))
+        if page not in self._explored_at:
+            self._draw_gain += (gain - self._draw_gain) / min(len(self._draws), 50)
 
     def next_page(self) -> int | None:
-        while self._targets:
-            if not self.web.asked(target := self._targets.pop()):
-                return target
-        if not self.waiting:
+        if self._targets:
+            return self._targets.pop()
+        if not self._waiting:
             return None
-        page = self.explorer.next_page(self.waiting) if self._should_explore() else None
+        page, explored = None, len(self._explored_at)
+        if explored <= EXPLORING_SHARE * (explored + len(self._draws)):
+            page = self._explorer.next_page(
+                self._waiting, DRAW_GAIN_COUNTS * self._draw_gain + LEAST_GAIN
+            )
         if page is None:
-            while (page := heapq.heappop(self._lottery)[1]) not in self.waiting:
+            while (page := heapq.heappop(self._lottery)[1]) not in self._waiting:
                 pass
             self._draws.append(page)
-            self._tickets.append(self.waiting[page])
+            self._tickets.append(self._waiting[page])
         else:
-            self._explored[page] = len(self._draws)
-        del self.waiting[page]
-        self.explorer.asked(page)
+            self._explored_at[page] = len(self._draws)
+        del self._waiting[page]
+        self._explorer.asked(page)
         return page
 
     def record(self) -> Record:
         return {
-            "found": np.array(list(self._found), np.int32),
-            "found_at": np.array(list(self._found.values()), np.int32),
+            "found": np.array(list(self._found_at), np.int32),
+            "found_at": np.array(list(self._found_at.values()), np.int32),
             "rate": np.array(self._rates),
             "section": np.array(self._section_ids),
+            "folder": np.array(self._folder_ids),
             "framed": np.array(self._framed),
             "draws": np.array(self._draws),
             "tickets": np.array(self._tickets),
-            "explored": np.array(list(self._explored.items()), np.int32).reshape(-1, 2),
+            "explored": np.array(list(self._explored_at.items()), np.int32).reshape(-1, 2),
             "aliases": np.array(list(self._aliases.items()), np.int32).reshape(-1, 2),
         }
 
-    def _should_explore(self) -> bool:
-        pays = self._explorer_yield > 1.5 * self._draw_yield + 0.1
-        share = EXPLORING_SHARE if pays else PROBING_SHARE
-        return len(self._explored) < share * (len(self._explored) + len(self._draws))
+    def _is_new(self, page: int) -> bool:
+        return not (page in self._found_at or page in self._aliases or self.web.asked(page))
 
-    def _leads_somewhere_new(self, answer: Answer) -> bool:
-        if answer.outcome is not Outcome.REDIRECTED or not answer.followable:
-            return False
-        target = answer.followable[0]
-        return not (target in self._found or target in self._aliases or self.web.asked(target))
-
-    def _page_share(self, key: str) -> float:
-        answers, pages = self._tallies.get(key, (0, 0))
-        return (pages + 3) / (answers + 3)
+    def _rate(self, shape: Shape) -> float:
+        """Drawing less from URLs that are seldom new pages (PDFs, aliases) saves fetches."""
+        tallies = self._page_shares[shape.section], self._page_shares[shape.kind]
+        share = min(tally.mean(3) for tally in tallies)
+        return max(LOWEST_RATE, float(share**0.5))

@@ -13,12 +13,11 @@ CROSS_HOST_WEIGHT = 10
 GROUPS = 8
 MAX_WALKERS = 32
 FETCHES_PER_WALKER = 8
+TURNS_IN_A_TRAP = 3  # such as a link farm
 
 
 class HostWalk(Walkers):
     """Later walkers are clones of running ones: starting many on the seeds would favour them."""
-
-    patience = 32
 
     def __init__(self, web: KnownWeb, random: Random) -> None:
         super().__init__(web, random)
@@ -26,6 +25,7 @@ class HostWalk(Walkers):
         self._strengths = array("i")
         self._visits: list[dict[int, int]] = []  # by walker and page
         self._first_seen: list[array[int]] = []  # by walker, in the order of its `_visits`
+        self._idle: list[int] = []
         self._backlink_checks = array("i", [0, 0])  # missed, reported
         seeds = random.sample(web.seeds, min(len(web.seeds), GROUPS))
         for walker in range(GROUPS):
@@ -34,6 +34,7 @@ class HostWalk(Walkers):
     def add_walker(self, page: int) -> None:
         super().add_walker(page)
         self._visits.append({})
+        self._idle.append(0)
         self._first_seen.append(array("i"))
 
     def keep_edges(self, page: int, neighbours: list[int]) -> None:
@@ -54,7 +55,7 @@ class HostWalk(Walkers):
             if answer.page in links.get(source, ()):
                 self._backlink_checks[source in reported] += 1
 
-    def take_turn(self, walker: int, page: int) -> int:
+    def take_turn(self, walker: int, page: int) -> int | None:
         edges, chance, visits = self._edges, self.random.random, self._visits[walker]
         for _ in range(STEPS_PER_TURN):
             if page in visits:
@@ -66,8 +67,10 @@ class HostWalk(Walkers):
             pick = int(chance() * strength) - len(near)
             page = near[pick] if pick < 0 else far[pick // CROSS_HOST_WEIGHT]
             if page not in edges:
-                break
-        return page
+                self._idle[walker] = 0
+                return page
+        self._idle[walker] += 1
+        return page if self._idle[walker] % TURNS_IN_A_TRAP else None
 
     def record(self) -> Record:
         visits = self._visits

@@ -12,12 +12,11 @@ from websample.strategies.sampling.walkers import STEPS_PER_TURN, Walkers
 
 JUMP = 0.01
 MAX_WALKS = 32
+STEPS_PER_PAGE = 200  # on average, at most: the last pages of a web take ever longer to meet
 
 
 class JumpingWalkers(Walkers):
     """Each step goes to a uniform neighbour, or jumps to a uniform page that this walk visited."""
-
-    patience = 100
 
     def __init__(self, web: KnownWeb, random: Random, jump: float) -> None:
         super().__init__(web, random)
@@ -25,6 +24,11 @@ class JumpingWalkers(Walkers):
         self.edges: dict[int, list[int]] = {}
         self.paths: list[array[int]] = []
         self._visited: list[tuple[list[int], set[int]]] = []
+
+    @property
+    def stuck(self) -> bool:
+        steps = sum(map(len, self.paths))
+        return super().stuck or steps > STEPS_PER_PAGE * (len(self.edges) + 500)
 
     def add_walker(self, page: int) -> None:
         super().add_walker(page)
@@ -34,7 +38,7 @@ class JumpingWalkers(Walkers):
     def keep_edges(self, page: int, neighbours: list[int]) -> None:
         self.edges[page] = neighbours
 
-    def take_turn(self, walker: int, page: int) -> int:
+    def take_turn(self, walker: int, page: int) -> int | None:
         edges, chance, jump = self.edges, self.random.random, self.jump
         path, (visited, seen) = self.paths[walker], self._visited[walker]
         for _ in range(STEPS_PER_TURN):
@@ -45,8 +49,12 @@ class JumpingWalkers(Walkers):
             choices = visited if chance() < jump else edges[page]
             page = choices[int(chance() * len(choices))]
             if page not in edges:
-                break
-        return page
+                return page
+        if not all(seen.issuperset(edges[other]) for other in reversed(visited)):
+            return page
+        # Its seed led only into a cul-de-sac, which says nothing of the web.
+        self.paths[walker], self._visited[walker] = array("i"), ([], set())
+        return None
 
 
 class PaperWalk(Strategy):

@@ -1,22 +1,25 @@
 """What a URL says about its page before it is fetched."""
 
+import re
 from typing import NamedTuple
+
+_EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4})$")
+_NUMBER = re.compile(r"/\d+(?=/|$)")
+_INDEX_NAMES = ("index", "default", "home", "main", "sitemap")
 
 
 class Shape(NamedTuple):
     section: str  # the host and the first directory
-    folder: str  # the host and all directories
-    kind: str  # the file's extension, with "?" if there is a query
+    folder: str  # the host and all directories, with # for a number; `a/b/` is an entry of `a`
+    kind: str  # the extension or a closing slash, and "?" if there is a query
+    name_length: int  # 0 for a name such as index.html
 
 
 def shape_of(url: str) -> Shape:
-    path, query, _ = url.partition("://")[2].partition("?")
+    path, mark, query = url.partition("://")[2].partition("?")
     folder, _, name = path.removesuffix("/").rpartition("/")
-    _, dot, extension = name.rpartition(".")
-    if path.endswith("/"):
-        kind = "/"
-    else:
-        kind = (
-            extension.lower() if dot and len(extension) <= 5 and extension[-3:-2].isalpha() else ""
-        )
-    return Shape("/".join(path.split("/", 2)[:-1]), folder or name, kind + query)
+    folder, name = (folder, name.lower()) if folder else (name, "")
+    extension = _EXTENSION.search(name)
+    kind = "/" if path.endswith("/") else extension[1] if extension else ""
+    length = len(query) + (0 if name.startswith(_INDEX_NAMES) else len(name))
+    return Shape("/".join(folder.split("/", 2)[:2]), _NUMBER.sub("/#", folder), kind + mark, length)

@@ -7,6 +7,7 @@ from random import Random
 from websample.strategies.known import KnownWeb
 
 STEPS_PER_TURN = 1000
+PATIENCE = 200  # turns without a new page, after which the whole walk is stuck
 
 
 class Walkers(ABC):
@@ -17,17 +18,15 @@ class Walkers(ABC):
     partial the backlinks are, which is what makes the time spent at a page follow from its degree.
     """
 
-    patience: int  # turns in a row without a new page, after which the walk is stuck
-
     def __init__(self, web: KnownWeb, random: Random) -> None:
         self.web = web
         self.random = random
         self.positions: list[int] = []
-        self.linked: list[int] = []  # the heard pages that have an edge
         self._listed_by: dict[int, list[int]] = {}
+        self._linked: dict[int, bool] = {}  # by heard page, whether it has an edge
         self._ready: deque[int] = deque()
+        self._resting: list[int] = []  # met nothing new, so they let an answer come first
         self._waiting: dict[int, list[int]] = {}
-        self._unlinked: set[int] = set()
         self._idle_turns = 0
 
     @abstractmethod
@@ -35,47 +34,57 @@ class Walkers(ABC):
         """Take in a page's frozen edges."""
 
     @abstractmethod
-    def take_turn(self, walker: int, page: int) -> int:
-        """Visit `page` and walk on, to the first page not yet heard or for `STEPS_PER_TURN`."""
+    def take_turn(self, walker: int, page: int) -> int | None:
+        """Visit `page` and walk on, to the first page not yet heard or for `STEPS_PER_TURN`.
+
+        None means that the walker is trapped, and must start again elsewhere.
+        """
 
     @property
     def stuck(self) -> bool:
-        return self._idle_turns >= self.patience
+        return self._idle_turns >= PATIENCE
 
     def add_walker(self, page: int) -> None:
         self._ready.append(len(self.positions))
         self.positions.append(page)
 
     def hear(self, page: int, listed: list[int]) -> None:
-        heard, listed_by = self.web.outcomes, self._listed_by
+        heard, listed_by = self._linked, self._listed_by
         unheard = [other for other in listed if other not in heard]
         for other in unheard:
             listed_by.setdefault(other, []).append(page)
         neighbours = listed_by.pop(page, []) + unheard
+        heard[page] = bool(neighbours)
         self.keep_edges(page, neighbours)
-        if neighbours:
-            self.linked.append(page)
-        else:
-            self._unlinked.add(page)
         self._ready.extend(self._waiting.pop(page, ()))
+        self._wake()
         self._idle_turns = 0
 
     def next_page(self) -> int | None:
         """A page that a walker needs, or None if all are waiting or the walk is stuck."""
-        web = self.web
         while self._ready and not self.stuck:
             walker = self._ready.popleft()
-            page = self.positions[walker]
-            if page in self._unlinked:  # a dead seed, say
-                page = self.random.choice(self.linked or web.seeds)
-            if page in web.outcomes and page not in self._unlinked:
-                page = self.take_turn(walker, page)
-            self.positions[walker] = page
-            if page in web.outcomes:
-                self._ready.append(walker)
+            page = self.positions[walker] = self._advance(walker)
+            if page in self._linked:
+                self._resting.append(walker)
                 self._idle_turns += 1
             else:
                 self._waiting.setdefault(page, []).append(walker)
-                if page not in web.in_flight:
+                if page not in self.web.in_flight:
                     return page
+            if not self.web.in_flight:
+                self._wake()
         return None
+
+    def _advance(self, walker: int) -> int:
+        page = self.positions[walker]
+        if page not in self._linked:
+            return page
+        reached = self.take_turn(walker, page) if self._linked[page] else None
+        if reached is None:
+            return self.random.choice([*self.positions, self.random.choice(self.web.seeds)])
+        return reached
+
+    def _wake(self) -> None:
+        self._ready.extend(self._resting)
+        self._resting.clear()
