@@ -13,8 +13,8 @@ from websample.files.text import FileName, numbered_lines
 from websample.pages.urls import canonical, typed_url
 
 URL_NAMES = (
-    *("urls", "page url", "address", "loc", "link", "links", "page", "pages", "top pages"),
-    *("seed", "seeds", "seed url", "website", "websites", "site", "sites", "domain", "domains"),
+    *("urls", "page url", "seed url", "top pages", "loc", "link", "website", "address", "page"),
+    *("seed", "site", "domain"),
 )
 EDGE_NAMES = {
     "source": (
@@ -89,7 +89,7 @@ def read_edges(path: FileName, base: str | None = None) -> Iterator[tuple[str, s
             f"{path}, line {number}: {(target_cell if source else source_cell)[:80]!r} is not a "
             "URL. An edge list has two URLs a row, or columns named source and target"
         )
-        if begun or source or number > HEAD_LINES:
+        if begun or source or target or number > HEAD_LINES:
             raise first_fault
     if not begun:
         raise first_fault or UserError(f"{path} has no links. Give two URLs a row")
@@ -147,7 +147,8 @@ def _file_urls(path: FileName) -> Iterator[str]:
 
 def _begins_with_url(line: str) -> bool:
     first_word = re.split(r"[,;\s]", _bare(line).lstrip("\"'<"), maxsplit=1)[0]
-    return not is_blank_or_comment(line) and bool(typed_url(first_word.rstrip("\"'>")))
+    meant_as_url = ":/" in first_word or typed_url(first_word.rstrip("\"'>"))
+    return bool(meant_as_url) and not is_blank_or_comment(line)
 
 
 def _listed_urls(path: FileName, lines: Lines) -> Iterator[str]:

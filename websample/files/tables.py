@@ -18,7 +18,9 @@ Cells = Iterator[tuple[int, list[str]]]
 DELIMITERS = "\t,;| "
 HEAD_LINES = 100  # the header must be among these
 
-_WORDS_AFTER_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"[^\t\n]')
+_QUOTED = r'"[^"]*(?:""[^"]*)*"(?!")'
+# Many programs write TSV without quoting, so that a text may simply begin with a quotation.
+_WORDS_AFTER_QUOTE = re.compile(rf'(?:(?:{_QUOTED} *|[^"\t][^\t]*)?\t)*{_QUOTED} *[^\t\n ]')
 
 csv.field_size_limit(MAX_LINE)
 
@@ -139,7 +141,7 @@ def _find_header(
 def _assume_header(
     head: list[tuple[int, str]], names: Sequence[str], order: Sequence[str]
 ) -> Layout | None:
-    """The first delimiter that splits most lines into enough cells."""
+    """The first delimiter that splits most lines into enough cells. Titles are passed over."""
     content = [index for index, (_, line) in enumerate(head) if not is_blank_or_comment(line)]
     positions = [order.index(name) if name in order else None for name in names]
     for delimiter in DELIMITERS:
@@ -147,7 +149,8 @@ def _assume_header(
         wide = [index for index in content if widths[index] >= len(order)]
         if wide and 2 * len(wide) >= len(content):
             usual = sorted(widths[index] for index in wide)[(len(wide) - 1) // 2]
-            return Layout(delimiter, [], usual, positions, wide[0])
+            start = next(i for i in content if widths[i] == usual or "://" in head[i][1])
+            return Layout(delimiter, [], usual, positions, start)
     return None
 
 
@@ -161,7 +164,7 @@ def _delimited_cells(path: FileName, lines: Lines, layout: Layout) -> Cells:
         comment = "#" in line and is_blank_or_comment(line)
         if comment and not (text_first and len(_split_alone(line, delimiter)) == width > 1):
             continue
-        if '"' not in line or (delimiter == "\t" and _WORDS_AFTER_QUOTE.search(line)):
+        if '"' not in line or (delimiter == "\t" and _WORDS_AFTER_QUOTE.match(line)):
             cells = line.split(separator)
         else:
             cells = _quoted_cells(path, number, line, lines, delimiter)
@@ -179,7 +182,8 @@ def _delimited_cells(path: FileName, lines: Lines, layout: Layout) -> Cells:
 
 def _quoted_cells(path: FileName, number: int, line: str, rest: Lines, delimiter: str) -> list[str]:
     """One record, which takes more lines from `rest` if a quoted cell runs on."""
-    line = re.sub(r'(?<=") +(?=\n|\Z)', "", line) if line.count('"') % 2 == 0 else line
+    if '" ' in line and line.count('"') % 2 == 0 and delimiter != " ":  # spaces after a cell
+        line = re.sub(rf"(?:^|(?<=[{delimiter}])) *({_QUOTED}) *", r"\1", line)
     record = chain([line], (more for _, more in rest))
     try:
         return next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))

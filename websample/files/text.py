@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from glob import glob
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 from w3lib.encoding import read_bom
 
@@ -31,6 +31,23 @@ _UNREADABLE = {
 
 class Damaged(UserError):
     """A file ends too soon, or is corrupt part of the way through."""
+
+
+class _Unpacked(io.RawIOBase):
+    """Gives all that is whole before it fails, and never by EOFError, which warcio would take
+    for the proper end of an archive."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._packed = gzip.GzipFile(fileobj=stream)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._packed.readinto1(buffer)
+        except EOFError:
+            raise zlib.error from None
 
 
 def find_files(spec: str, in_folders: Sequence[str]) -> list[Path]:
@@ -60,13 +77,12 @@ def open_bytes(path: FileName) -> Iterator[io.BufferedReader]:
             raise UserError(f"cannot read {path}: {error.strerror}. Check the path") from None
         try:
             if stream.peek(2).startswith(b"\x1f\x8b"):
-                unpacked = cast(io.RawIOBase, gzip.GzipFile(fileobj=stream))
-                stream = stack.enter_context(io.BufferedReader(unpacked, 2**16))
+                stream = stack.enter_context(io.BufferedReader(_Unpacked(stream), 2**16))
             for signature, kind in _UNREADABLE.items():
                 if stream.peek(8).startswith(signature):
                     raise UserError(f"{path} is {kind}")
             yield stream
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except (zlib.error, gzip.BadGzipFile):
             raise Damaged(f"{path} is cut short or damaged. Get a whole copy of it") from None
 
 

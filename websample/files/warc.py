@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from urllib3 import HTTPResponse
@@ -11,12 +12,15 @@ from urllib3.exceptions import DecodeError
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParser
 
 from websample.errors import UserError
 from websample.files.text import FileName, open_bytes
 from websample.pages.urls import canonical
 
 MAX_BODY = 2**25
+_MAX_HEAD = 2**20
+_HEAD_PARSER = StatusAndHeadersParser([], verify=False)
 
 
 @dataclass(slots=True)
@@ -40,40 +44,30 @@ def is_warc(path: FileName) -> bool:
 
 def read_warc(path: FileName, *, max_bytes: int = MAX_BODY) -> Iterator[WarcResponse]:
     """Stream the responses for http(s) URLs, of any status, in the file's order."""
-    for record, payload in warc_records(path, max_bytes):
-        if response := response_of(record, payload, max_bytes):
+    for record, block in warc_records(path, max_bytes):
+        if response := response_of(record, block, max_bytes):
             yield response
 
 
 def warc_records(path: FileName, max_bytes: int = MAX_BODY) -> Iterator[tuple[Any, bytes]]:
-    """warcio's records with their payloads. The file may be gzipped whole or record by record."""
+    """warcio's records with their blocks. The file may be gzipped whole or record by record."""
     with open_bytes(path) as stream:
         if not _begins_archive(stream):
             raise UserError(f"{path} is not a WARC file. Give a .warc or .warc.gz file")
+        eager = SimpleNamespace(read=stream.read1)  # damage further on must not cost this record
+        # HTTP is parsed later, since here warcio would pass over a record cut off before it.
+        records = ArchiveIterator(eager, no_record_parse=True, arc2warc=True, block_size=2**16)
         try:
-            for record in ArchiveIterator(_Strict(stream), arc2warc=True, block_size=2**16):
-                if record.length is None:
+            for record in records:
+                if not record.rec_headers.get_header("Content-Length"):
                     raise zlib.error
-                payload = record.raw_stream.read(max_bytes + 1)
+                block = record.raw_stream.read(max_bytes + _MAX_HEAD)
                 while record.raw_stream.read(2**16):
                     pass
                 if record.raw_stream.limit:
                     raise zlib.error
-                yield record, payload
-        except (ArchiveLoadFailed, AttributeError):  # the second, when a header lacks its URL
-            raise zlib.error from None
-
-
-class _Strict:
-    """warcio takes gzip's EOFError for the end of the archive, and would lose the rest unseen."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-
-    def read(self, size: int) -> bytes:
-        try:
-            return self._stream.read1(size)
-        except EOFError:
+                yield record, block
+        except ArchiveLoadFailed:
             raise zlib.error from None
 
 
@@ -81,17 +75,19 @@ def _begins_archive(stream: io.BufferedReader) -> bool:
     return stream.peek(64).lstrip().startswith((b"WARC/", b"filedesc://"))
 
 
-def response_of(record: Any, body: bytes, max_bytes: int = MAX_BODY) -> WarcResponse | None:
+def response_of(record: Any, block: bytes, max_bytes: int = MAX_BODY) -> WarcResponse | None:
     """None unless the record holds an answer for an http(s) URL."""
     target = record.rec_headers.get_header("WARC-Target-URI") or ""
     if record.rec_type not in ("response", "resource") or not (url := canonical(target)):
         return None
     headers: dict[str, str] = {}
+    rest = io.BytesIO(block)
     if record.rec_type == "resource":
         status, headers["content-type"] = "200", record.content_type or ""
-    elif record.http_headers:
-        status = record.http_headers.get_statuscode()
-        for name, value in record.http_headers.headers:
+    elif block.startswith(b"HTTP/"):
+        head = _HEAD_PARSER.parse(rest)
+        status = head.get_statuscode()
+        for name, value in head.headers:
             name = name.lower()
             joined = name in headers and name not in ("location", "content-type")
             headers[name] = f"{headers[name]}, {value}" if joined else value
@@ -99,6 +95,7 @@ def response_of(record: Any, body: bytes, max_bytes: int = MAX_BODY) -> WarcResp
         return None
     if not (status.isascii() and status.isdigit()):
         return None
+    body = rest.read(max_bytes + 1)
     headers.pop("content-length", None)
     chunked = "chunked" in headers.pop("transfer-encoding", "").lower()
     encoding = headers.pop("content-encoding", "")

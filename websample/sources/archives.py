@@ -16,11 +16,11 @@ from websample.sources.index import PageLinks
 
 def archive_links(path: Path) -> Iterator[PageLinks]:
     found = False
-    for record, payload in warc_records(path):
+    for record, block in warc_records(path):
         if record.rec_type == "metadata" and record.content_type == "application/json":
-            page = _described_links(payload)
+            page = _described_links(block)
         else:
-            page = _response_links(response) if (response := response_of(record, payload)) else None
+            page = _response_links(response) if (response := response_of(record, block)) else None
         if page and page.links:
             found = True
             yield page

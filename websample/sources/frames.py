@@ -18,6 +18,7 @@ MAX_REQUESTS = 200
 MAX_URLS = 500_000
 MAX_URLS_READ = 2_000_000
 USUAL_PATHS = ("/sitemap.xml", "/sitemap_index.xml")
+_PERHAPS_THERE = (Outcome.TOO_LARGE, Outcome.TIMED_OUT, Outcome.THROTTLED)
 
 
 class FileFrame(FrameSource):
@@ -70,9 +71,11 @@ class _Search:
     async def find(self, origin: str, seeds: Sequence[str]) -> None:
         if self._spent():
             return
-        if named := _canonical_urls(await self._http.sitemaps(f"{origin}/"), origin):
-            self._listed.update(named)
+        named = _canonical_urls(await self._http.sitemaps(f"{origin}/"), origin)
+        self._listed.update(named)
+        if len(named) > 1 or (named and await self.read(named[0])):
             return
+        self._listed.difference_update(named)  # robots.txt often names one that has moved
         folder = seeds[-1].partition("?")[0].rpartition("/")[0]  # a project's or a manual's own
         for guess in [*(origin + path for path in USUAL_PATHS), folder + USUAL_PATHS[0]]:
             if await self.read(guess):
@@ -91,7 +94,7 @@ class _Search:
         if url not in self._was_sitemap and not self._spent():
             self._requests += 1
             download = await self._http.get(url, max_bytes=MAX_BYTES)
-            self.cut_off |= download.outcome is Outcome.TOO_LARGE
+            self.cut_off |= download.outcome in _PERHAPS_THERE
             sitemap = None
             if download.outcome is Outcome.FETCHED:
                 sitemap = await asyncio.to_thread(parse_sitemap, download.body)

@@ -23,7 +23,7 @@ def open_backlinks(spec: str, store_location: str | None = None) -> BacklinkSour
 
     if kind.lower() == "run":
         return local.run_backlinks(rest, store_location)
-    if _CLASS.fullmatch(spec) and not names_file(spec):
+    if _CLASS.fullmatch(spec):
         from websample.sources.own import OwnBacklinks
 
         return OwnBacklinks(spec)
@@ -49,12 +49,12 @@ def open_frame(spec: str) -> FrameSource | None:
         from websample.sources.mediawiki import WikiFrame
 
         return WikiFrame(rest)
-    if names_file(spec) and not re.fullmatch(r".+\.py:\w+", spec):
-        return frames.FileFrame(spec)
     if _CLASS.fullmatch(spec):
         from websample.sources.own import OwnFrame
 
         return OwnFrame(spec)
+    if names_file(spec):
+        return frames.FileFrame(spec)
     if re.match(r"https?://|[^/]+\.[^/]+/", spec, re.IGNORECASE):
         return frames.SitemapFrame(spec)
     raise UserError(

@@ -16,7 +16,7 @@ from websample.errors import UserError
 from websample.files.output import json_bytes
 from websample.store import codec
 from websample.store.base import FORMAT_VERSION, Store, StoredPage
-from websample.store.mongodb_connection import Doc, connect, explained
+from websample.store.mongodb_connection import Doc, connect, durable, explained
 from websample.store.mongodb_parts import Parts, PartsGone
 from websample.store.open import redacted
 
@@ -38,13 +38,14 @@ class MongoStore(Store):
     def __init__(self, uri: str, *, create: bool = False) -> None:
         self.location = redacted(uri)
         self._db = connect(uri, self.location)
-        self._parts = Parts(self._db.parts)
         try:
             with explained(self.location):
+                self._db = durable(self._db)
                 self._recognise(create)
         except BaseException:
             self.close()
             raise
+        self._parts = Parts(self._db.parts)
 
     def create_run(self, info: RunInfo) -> bool:
         with explained(self.location):

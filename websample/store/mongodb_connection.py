@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qs
 
-from pymongo import MongoClient, errors
+from pymongo import MongoClient, WriteConcern, errors
 from pymongo.database import Database
 
 from websample.errors import UserError
@@ -17,7 +17,6 @@ DEFAULT_DATABASE = "websample"
 
 # The URI's own options override these.
 _DEFAULTS: Doc = {
-    "w": "majority",
     "journal": True,
     "serverSelectionTimeoutMS": 5_000,
     "connectTimeoutMS": 5_000,
@@ -46,6 +45,17 @@ def connect(uri: str, shown: str) -> Database[Doc]:
         raise UserError(
             f"cannot use a TLS file of {shown}: {error.strerror}. Check its path and password"
         ) from None
+
+
+def durable(db: Database[Doc]) -> Database[Doc]:
+    """Writes wait for a majority of a replica set, unless the URI says otherwise.
+
+    A single server must not be asked for a majority: MongoDB 8 then skips the wait for its journal.
+    """
+    concern, hello = db.write_concern.document, db.command("hello")
+    if "w" in concern or not ("setName" in hello or hello.get("msg") == "isdbgrid"):
+        return db
+    return db.with_options(write_concern=WriteConcern(w="majority", **concern))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from websample.errors import UserError
 from websample.store.base import DEFAULT_STORE, Store
 
 _MONGODB = ("mongodb://", "mongodb+srv://")
-_USER_PASSWORD = re.compile(r"^((?:[\w+.-]+:/+)?[^:/@]*:(?!//)).*@", re.DOTALL)
+_USER_PASSWORD = re.compile(r"^((?:[\w+.-]+:/+)?[^:/]*:(?!//)).*@", re.DOTALL)
 _SECRET_OPTION = re.compile(
     r"([?&;](?:\w*(?:password|secret|token)\w*|authMechanismProperties)=)[^&]*", re.IGNORECASE
 )
