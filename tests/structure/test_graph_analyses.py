@@ -55,13 +55,17 @@ def test_rare_jumps_move_the_top_pages_into_a_closed_group():
 def test_a_query_ranks_its_root_set_and_their_neighbours():
     web = Web.of(a="bc", b="c", c="f", d="a", e="f", f="", g="f", h="f")
     web.html = {url(page): "<p>Nothing to see here</p>" for page in "cdefgh"}
-    web.html |= {url("a"): "<p>Active volcanoes</p>", url("b"): "<title>An active volcano</title>"}
+    web.html |= {
+        url("a"): "<p>Many other words, then active volcanoes</p>",
+        url("b"): "<title>An active volcano</title>",
+    }
     result = ranks(web.census(), query="volcano ACTIVE")
     expected = nx.hits(web.networkx().subgraph(map(url, "abcd")))[1]
     assert dict.fromkeys(expected, 0) | scores(result.authorities) == pytest.approx(
         expected, abs=1e-8
     )
-    assert [one.pages for one in result.by_query[:2]] == [2, 4]
+    assert result.root_set == [url("b"), url("a")]
+    assert result.by_query[1].pages == 4
     with pytest.raises(UserError, match="every word"):
         ranks(web.census(), query="volcano nothing")
 

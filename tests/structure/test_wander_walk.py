@@ -59,7 +59,7 @@ def test_a_segment_ends_in_a_jump_to_the_walkers_own_history():
 
 def test_a_walk_with_jumps_and_no_steps_ends_when_nothing_is_new():
     run = wander(Web.of(a="b", b="r", redirects={"r": "r"}), [url("a")], steps=None, jump=0.15)
-    assert run.info.end_reason == "nothing was left to fetch"
+    assert run.info.end_reason == "every walker had stopped"
     assert run.graph.fetched.sum() == 2
 
 

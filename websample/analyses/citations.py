@@ -9,8 +9,8 @@ import numpy as np
 from websample.analyses.data import RunData
 from websample.analyses.estimators.population import population_of
 from websample.analyses.estimators.sample import sample_of
-from websample.analyses.networks.citation_matrix import CitationMatrix, Floats, citation_matrix
-from websample.analyses.networks.link_weights import LinkDesign, link_design
+from websample.analyses.networks.citation_matrix import CitationMatrix, citation_matrix
+from websample.analyses.networks.link_weights import Floats, LinkDesign, link_design
 from websample.analyses.networks.topic_mix import (
     Level,
     Z,
@@ -26,7 +26,7 @@ _DESIGN_WORDS: dict[LinkDesign, str] = {
     "all links": "Every link of every page was counted.",
     "drawn links": "Links were drawn uniformly from each sampled page, and their targets fetched.",
     "weighted pairs": "Links between fetched pages were weighted by the chances of fetching "
-    "both ends, and scaled to each topic's known number of links.",
+    "both ends, and calibrated to the known numbers of links.",
 }
 
 
@@ -72,11 +72,18 @@ class Citations(Result):
         )
 
     def tables(self) -> list[Table]:
+        def shown(uncertainty: float) -> float | None:
+            return uncertainty if self.error else None
+
+        ends = [Column("From"), Column("To")]
         shares = [Column(name, "share") for name in ("Of all links", "Low", "High", "Of its links")]
         strongest = Table(
             "Strongest links between topics",
-            [Column("From"), Column("To"), *shares, Column("Times chance", "number")],
-            [list(vars(citation).values()) for citation in self.strongest],
+            [*ends, *shares, Column("Times chance", "number")],
+            [
+                (c.source, c.target, c.share, shown(c.low), shown(c.high), c.of_source, c.lift)
+                for c in self.strongest
+            ],
         )
         names, errors, corrected = self.topics, self.standard_errors, self.corrected
         cells = [
@@ -84,18 +91,14 @@ class Citations(Result):
                 names[row],
                 names[to],
                 share,
-                errors[row][to],
+                shown(errors[row][to]),
                 corrected[row][to] if corrected else None,
             )
-            for (row, to), share in np.ndenumerate(self.matrix)
+            for (row, to), share in sorted(np.ndenumerate(self.matrix), key=lambda cell: -cell[1])
         ]
-        cells.sort(key=lambda cell: -cell[2])
         values = [Column(name, "share") for name in ("Of all links", "Standard error", "Corrected")]
-        note = (
-            f"Sampling is expected to leave the cells {self.error:.3f} from the truth in all (L1)."
-        )
-        columns = [Column("From"), Column("To"), *values]
-        whole = Table("Citation matrix", columns, cells, note if self.error else "")
+        note = f"The cells' sampling errors are expected to add up to {self.error:.3f}."
+        whole = Table("Citation matrix", ends + values, cells, note if self.error else "")
         return [strongest, whole] if self.strongest else [whole]
 
     def charts(self) -> list[Chart]:

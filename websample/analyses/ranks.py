@@ -15,6 +15,7 @@ from websample.analyses.networks.root_set import root_set
 from websample.analyses.networks.topic_mix import Level, Mix, topics_at
 from websample.analyses.result import Bars, Chart, Column, Lines, Result, Series, Table
 from websample.errors import UserError
+from websample.pages.urls import origin_of
 
 JUMPS = (0.9, 0.5, 0.3, 0.15, 0.05, 0.02)
 LEADERS = 100  # the top pages whose topics are followed, or a tenth of all if that is fewer
@@ -43,6 +44,7 @@ class Ranks(Result):
     links: int
     jump: float
     query: str | None
+    root_set: list[str]  # the best match first
     pagerank: list[Ranked]
     authorities: list[Ranked]  # of the expanded root set, if there is a query
     hubs: list[Ranked]
@@ -84,7 +86,11 @@ class Ranks(Result):
         return [table for table in tables if table.rows]
 
     def charts(self) -> list[Chart]:
-        names = [page.url.partition("://")[2] for page in self.pagerank]
+        urls = [page.url for page in self.pagerank]
+        one_site = len(set(map(origin_of, urls))) == 1
+        names = [
+            url[len(origin_of(url)) :] if one_site else url.partition("://")[2] for url in urls
+        ]
         scores = Series("PageRank", [page.score for page in self.pagerank])
         charts: list[Chart] = [Bars("The pages with most PageRank", names, [scores], "PageRank")]
         if self.by_jump:
@@ -136,10 +142,11 @@ def ranks(
     ranker = _Ranker(run, page_graph(run.graph), topics_at(run, level))
     links = ranker.pages.matrix
     by_query: list[PageSet] = []
+    matches = np.zeros(0, np.intp) if query is None else root_set(run, query, root)
     if query is None:
         hubs, authorities = hits(links)
     else:
-        roots = np.searchsorted(ranker.pages.rows, root_set(run, query, root))
+        roots = np.searchsorted(ranker.pages.rows, matches)
         hubs, authorities, by_query = ranker.around(roots, top)
     scores = pagerank(links, jump)
     partial = "The run left links unfollowed, so these are ranks among its own pages only."
@@ -148,6 +155,7 @@ def ranks(
         links=links.nnz,
         jump=jump,
         query=query,
+        root_set=[run.graph.urls[page] for page in run.graph.pages[matches]],
         pagerank=ranker.listed(scores, top),
         authorities=ranker.listed(authorities, top),
         hubs=ranker.listed(hubs, top),

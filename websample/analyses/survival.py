@@ -35,7 +35,7 @@ class Survival(Result):
         curve = self.curves[0]
         half = f" Half had stopped by hop {curve.half_life}." if curve.half_life else ""
         return (
-            f"Of {curve.walkers:,} walkers that followed random links, {curve.share[-1]:.0%} "
+            f"Of {curve.walkers:,} walkers that followed random links, {curve.share[-1]:.1%} "
             f"were still going at hop {len(curve.share) - 1}.{half}"
         )
 

@@ -106,6 +106,8 @@ class WanderWalk(Strategy):
     def _advance_all(self) -> None:
         while self.ready:
             self._advance(self.ready.popleft())
+        if not self.waiting:
+            self.finished = "every walker had stopped"
 
     def _advance(self, walker: Walker) -> None:
         """Walk among pages already heard, until the walker must wait or stops."""

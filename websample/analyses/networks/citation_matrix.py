@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 
 from websample.analyses.data import RunData
 from websample.analyses.estimate import estimate_shares
-from websample.analyses.networks.link_weights import LinkDesign, link_weights
+from websample.analyses.networks.link_weights import Floats, LinkDesign, link_weights
 from websample.analyses.weights import page_weights
 from websample.errors import UserError
 
-Floats = NDArray[np.float64]
+ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,14 @@ def citation_matrix(run: RunData, topics: NDArray[Any], design: LinkDesign) -> C
     count = int(np.count_nonzero(links.data[used]))
     if not count:
         raise UserError(f"no link of run {run.info.name!r} joins two pages with topics")
-    cited = links @ topics  # by page, the topics that its links lead to
+    cited = links.astype(topics.dtype) @ topics  # by page, the topics that its links lead to
     if design == "all links":
-        totals = topics.T @ cited
+        totals = np.zeros((topics.shape[1],) * 2)
+        for start in range(0, len(topics), ROWS_AT_ONCE):  # summed in double precision
+            rows = slice(start, start + ROWS_AT_ONCE)
+            totals += topics[rows].T.astype(float) @ cited[rows]
         return CitationMatrix(totals / totals.sum(), np.zeros_like(totals), count)
-    shares, errors = _over_sampled_pages(run, topics, cited)
+    shares, errors = _over_sampled_pages(run, topics, cited.astype(float))
     if design == "weighted pairs":
         errors = np.hypot(errors, _from_sampled_targets(links, topics, weights, shares))
     return CitationMatrix(shares, errors, count)

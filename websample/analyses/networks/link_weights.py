@@ -11,6 +11,8 @@ from websample.analyses.estimators.sample import sample_of
 from websample.analyses.graph import Ids
 from websample.analyses.networks.coverage import followable, is_complete
 
+POPULARITY_STEP = 3  # a class of targets has so many times the links of the one before
+
 Floats = NDArray[np.float64]
 LinkDesign = Literal["all links", "drawn links", "weighted pairs"]
 
@@ -42,7 +44,7 @@ def link_weights(run: RunData, design: LinkDesign) -> csr_array:
     if design == "drawn links":
         sources, links, weights = _drawn(run, sources, links)
     elif design == "weighted pairs":
-        weights = _paired(run, sources, row_of[links], each)
+        weights = _paired(run, sources, graph.resolved[links], each)
     kept = row_of[links] >= 0
     sources, targets = sources[kept], row_of[links[kept]]
     return csr_array((weights[kept] * each[sources], (sources, targets)), (count, count))
@@ -71,21 +73,26 @@ def _drawn(run: RunData, sources: Ids, links: Ids) -> tuple[Ids, Ids, Floats]:
     )
 
 
-def _paired(run: RunData, sources: Ids, targets: Ids, each: Floats) -> Floats:
-    """A fetched target counts once, and drawn ones share out the citing topic's untried links.
+def _paired(run: RunData, sources: Ids, links: Ids, each: Floats) -> Floats:
+    """A fetched target counts once, and the drawn ones share out the links that were not tried.
 
-    Page weights alone would not do: on a tree of pages they put far too much on the diagonal.
+    How many those are is known for each class of target and each citing topic, so the weights are
+    scaled to match. Page weights alone would put far too much on the diagonal of a tree of pages.
     """
     weights, count = sample_of(run).weights, len(run.graph.pages)
+    targets = run.graph.row_of[links]
     tried = targets >= 0
-    untried = np.bincount(sources[~tried], minlength=count)
     stands_for = np.maximum(weights[targets] - 1, 0) * tried
     # A page known through one other alone was bound to have its link back to that one fetched.
     listers = np.bincount(targets[tried], minlength=count)
     only_lister = np.where(listers == 1, np.bincount(targets[tried], sources[tried], count), -1)
     stands_for[only_lister[sources] == targets] = 0
-    groups, each_link = run.topics(1).probabilities.argmax(axis=1), weights * each
-    wanted = np.bincount(groups, each_link * untried)
-    offered = np.bincount(groups, each_link * np.bincount(sources, stands_for, count))
-    scale = np.divide(wanted, offered, out=np.zeros_like(wanted), where=offered > 0)
-    return np.asarray(1 + stands_for * scale[groups[sources]])
+
+    popularity = np.emath.logn(POPULARITY_STEP, np.bincount(links)[links]).astype(int)
+    citing = run.topics(1).probabilities.argmax(axis=1)[sources]
+    importance = (weights * each)[sources]
+    for groups in popularity, citing:
+        wanted = np.bincount(groups, importance * ~tried)
+        offered = np.bincount(groups, importance * stands_for)
+        stands_for *= np.divide(wanted, offered, np.zeros(len(wanted)), where=offered > 0)[groups]
+    return np.asarray(1 + stands_for)
