@@ -28,7 +28,7 @@ ANALYSES = {
     "levels": "How pages change with depth",
     "survival": "How long forward walks last",
     "drift": "How walks forget where they began",
-    "outcomes": "What could not be fetched, and why",
+    "outcomes": "What could not be fetched",
     "domains": "Which domains hold the pages",
     "citations": "Which topics link to which",
     "locality": "Whether linked pages are alike",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from websample.analyses.data import RunData
 from websample.analyses.graph import Graph
-from websample.analyses.result import Column, Result, Table
+from websample.analyses.result import Cell, Column, Result, Table
 from websample.pages.outcome import NON_RESPONSE, OUTCOME_CODES, Outcome
 
 # For each outcome: the words that follow a count of them, and what it means.
@@ -62,21 +62,25 @@ class Outcomes(Result):
     fetched: int
     non_response: int  # URLs that may be live pages, but could not be read
     outcomes: list[OutcomeCount]
-    failures: list[Failure]  # the most linked first
+    failures: list[Failure]  # the most linked first, and what robots.txt blocks last
     unclassified: list[Unclassified]
+
+    @property
+    def without_topic(self) -> int:
+        return sum(row.pages for row in self.unclassified)
 
     def summary(self) -> str:
         text = describe_counts(self.outcomes)
-        if without_topic := sum(row.pages for row in self.unclassified):
-            text += f" {counted(without_topic, 'page')} got no topic."
+        if self.without_topic:
+            text += f" {counted(self.without_topic, 'page')} got no topic."
         return text
 
     def methods(self) -> str:
-        without_topic = sum(row.pages for row in self.unclassified)
+        unclassified = f"; {counted(self.without_topic, 'page')} could not be classified"
         return (
             f"Of {counted(self.asked, 'URL')} tried, {self.fetched:,} gave a live HTML page and"
-            f" {self.non_response:,} could not be read (refused, blocked or failed);"
-            f" {counted(without_topic, 'page')} could not be classified."
+            f" {self.non_response:,} could not be read (refused, blocked or failed)"
+            f"{unclassified if self.without_topic else ''}."
         )
 
     def tables(self) -> list[Table]:
@@ -85,7 +89,7 @@ class Outcomes(Result):
     def counts_table(self) -> Table:
         columns = [Column("Outcome"), Column("URLs", "count"), Column("Share", "share")]
         columns += [Column("Meaning"), Column("Example", "url")]
-        rows = []
+        rows: list[list[Cell]] = []
         for row in self.outcomes:
             name, meaning = WORDS[Outcome(row.outcome)]
             if row.urls:
@@ -108,7 +112,12 @@ class Outcomes(Result):
             )
             for row in self.failures
         ]
-        return Table("Broken and unreadable URLs", columns, rows, "The most linked come first.")
+        return Table(
+            "Broken and unreadable URLs",
+            columns,
+            rows,
+            "The most linked come first, and those that robots.txt blocks come last.",
+        )
 
     def _unclassified_table(self) -> Table:
         columns = [Column("Why"), Column("Pages", "count"), Column("Example", "url")]
@@ -180,7 +189,9 @@ def _failures(run: RunData) -> list[Failure]:
         )
         for row in rows.tolist()
     ]
-    return sorted(failures, key=lambda failure: -failure.linking_pages)
+    return sorted(
+        failures, key=lambda one: (one.outcome == Outcome.BLOCKED_BY_ROBOTS, -one.linking_pages)
+    )
 
 
 def _linking_pages(

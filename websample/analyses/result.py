@@ -103,6 +103,10 @@ class Result:
         """The answer, in a few plain sentences."""
         raise NotImplementedError
 
+    def headline(self) -> str:
+        """The answer alone, for a place that gives its population and caveats beside it."""
+        return self.summary()
+
     def methods(self) -> str:
         """How it was worked out, in the past tense, for the methods section of a paper."""
         return ""

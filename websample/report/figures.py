@@ -30,6 +30,7 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#2
 MARKERS = "os^DvPX<>*hd"
 DASHES: list[Any] = ["--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1))]
 HATCHES = ["", "////", "....", "xxxx", "\\\\\\\\", "||||", "oo"]
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -112,6 +113,8 @@ def _tick_labels(
 
 
 def _tick(value: float) -> str:
+    if 0 < value < 1e-3 and np.isclose(value, 10 ** (power := round(np.log10(value))), atol=0):
+        return "10" + str(power).translate(_SUPERSCRIPTS)
     return f"{value / 1e6:g}M" if abs(value) >= 1e6 else f"{value:,g}"
 
 
@@ -188,7 +191,7 @@ def _draw_lines(axes: Axes, chart: Lines) -> float:
     if chart.log_y and axes.dataLim.y1 > 0:
         axes.set_yscale("log")
     axes.set_xlabel(_axis_title(chart.x_axis, 56))
-    axes.set_ylabel(_axis_title(chart.y_axis, 34))
+    axes.set_ylabel(_axis_title(chart.y_axis, 38))
     axes.grid()
     _tick_labels(axes.xaxis, log=axes.get_xscale() == "log", whole=whole)
     _tick_labels(axes.yaxis, log=axes.get_yscale() == "log", shares=chart.shares)
@@ -216,6 +219,7 @@ def _thinned(indexes: Any, log: bool) -> Any:
 def _draw_heatmap(axes: Axes, chart: Heatmap) -> float:
     values = _floats(chart.values)
     image = axes.imshow(values, cmap="Blues", aspect="auto", interpolation="none")
+    image.set_clim(min(0, np.nanmin(values)))
     bar = axes.figure.colorbar(image, ax=axes, location="top", aspect=30)
     _tick_labels(bar.ax.xaxis, shares=chart.shares)
     for axis, names in (axes.xaxis, chart.columns), (axes.yaxis, chart.rows):
@@ -228,7 +232,7 @@ def _draw_heatmap(axes: Axes, chart: Heatmap) -> float:
     if max(values.shape) <= MOST_NUMBERED_CELLS:
         for (row, column), value in np.ndenumerate(values):
             text = f"{value:.0%}" if chart.shares else f"{round(value, 2):,g}"
-            colour = "white" if image.norm(value) > 0.6 else "black"
+            colour = "white" if _floats([image.norm(value)])[0] > 0.6 else "black"
             if np.isfinite(value):
                 axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8)
     axes.spines[:].set_visible(False)
@@ -246,7 +250,15 @@ def _draw_points(axes: Axes, chart: Drawing) -> float:
     edges = [places[[start, end]] for start, end in chart.edges]
     axes.add_collection(LineCollection(edges, color="#a8a8a8", linewidth=0.7, zorder=1))
     areas = 10 + 240 * sizes / (sizes.max() or 1)
-    axes.scatter(*places.T, s=areas, color=COLOURS[0], alpha=0.6, edgecolor="white", linewidth=0.5)
+    axes.scatter(
+        places[:, 0],
+        places[:, 1],
+        areas,
+        color=COLOURS[0],
+        alpha=0.6,
+        edgecolor="white",
+        linewidth=0.5,
+    )
     axes.set_axis_off()
     axes.margins(*((0.02, 0.02) if chart.outlines else (0.16, 0.1)))
     axes.autoscale_view()

@@ -36,8 +36,9 @@ def grid(table: Table, limit: int | None = None) -> Grid:
     for place in reversed(range(len(columns) - 1)):
         if [column.heading for column in columns[place : place + 2]] == ["Low", "High"]:
             columns[place : place + 2] = [INTERVAL]
+            exact = all(row[place] == row[place + 1] for row in table.rows)  # as in a census
             for row in rows:
-                row[place : place + 2] = [interval(*row[place : place + 2])]
+                row[place : place + 2] = [MISSING if exact else interval(*row[place : place + 2])]
     kept = [place for place in range(len(columns)) if any(row[place] != MISSING for row in rows)]
     return Grid(
         [columns[place] for place in kept], [[row[place] for place in kept] for row in rows]

@@ -29,12 +29,11 @@ def methods_paragraph(run: RunData, results: Iterable[Result]) -> str:
     sentences = [f"{how}."]
     if info.spider != "import":
         sentences.append(describe_start(run))
-    if card := info.model:
-        digest = f", digest {card.identity[:12]}" if card.identity else ""
-        size = counted(len(card.topics), "topic")
-        sentences.append(f"Topics were assigned by the model “{card.name}” ({size}{digest}).")
     for result in results:  # several estimates from one sample each describe that sample
         sentences += _SENTENCE_END.split(result.methods())
+    if (card := info.model) and card.identity:
+        size = counted(len(card.topics), "topic")
+        sentences.append(f"The model “{card.name}” has {size} and the digest {card.identity[:12]}.")
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 

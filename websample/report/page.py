@@ -47,7 +47,7 @@ def render_page(runs: Sequence[RunData]) -> str:
     sections.sort(key=lambda section: order.index(section.name))
     style = _read("report.css")
     return (
-        _environment()
+        environment()
         .get_template("report.html")
         .render(
             overviews={run.info.name: _overview(run, sections) for run in runs},
@@ -72,7 +72,7 @@ def _overview(run: RunData, sections: Sequence[Section]) -> Overview:
     return Overview(
         run=run,
         title=f"{kind.noun} of {population.place(run)}",
-        answer=[result.summary() for result in leads or own.values()][:3],
+        answer=[result.headline() for result in leads or own.values()][:3],
         population=population.describe_population(run),
         trust=trust_points(run, shared),
         tree=topic_tree(run, topics) if isinstance(topics, TopicShares) else [],
@@ -85,15 +85,15 @@ def _read(name: str) -> str:
     return (files("websample.report") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    jinja = Environment(
         loader=FunctionLoader(_read),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
+    jinja.filters.update(
         percent=formats.percent,
         one_line=formats.one_line,
         shorten=formats.shorten,
@@ -102,7 +102,7 @@ def _environment() -> Environment:
         data_url=lambda data, kind: f"data:{kind};base64,{b64encode(data).decode()}",
         file_name=lambda title, suffix: formats.file_names([title], suffix)[0],
     )
-    environment.globals.update(
+    jinja.globals.update(
         version=__version__,
         headings=ANALYSES,
         figures=figures,
@@ -113,4 +113,4 @@ def _environment() -> Environment:
         FOLDED_ROWS=FOLDED_ROWS,
         CSV_ROWS=CSV_ROWS,
     )
-    return environment
+    return jinja

@@ -1,7 +1,6 @@
 """Results in the terminal. Every string goes in as `Text`, so none is read as markup."""
 
 import sys
-from dataclasses import replace
 
 from rich import box
 from rich.console import Console
@@ -10,12 +9,13 @@ from rich.text import Text
 
 from websample.analyses.data import RunData
 from websample.analyses.outcomes import count_outcomes, describe_counts
-from websample.analyses.result import Result, Table
+from websample.analyses.result import Column, Result, Table
+from websample.analyses.topics import TopicShares
 from websample.report.formats import grid, one_line
 from websample.report.sections import find_sections
 from websample.report.spiders import ending, kind_of
 
-SUMMARY_ROWS = 8
+SUMMARY_ROWS = 12
 PIPE_WIDTH = 10_000  # a row stays on one line for grep
 
 
@@ -35,15 +35,22 @@ def print_summary(run: RunData, *, console: Console | None = None) -> None:
     _say(console, f"Run {run.info.name} {ending(run.info)}.", "bold")
     _say(console, describe_counts(count_outcomes(run)))
     sections, left_out = find_sections([run], kind_of(run.info).leads)
+    console.print()
     for section in sections:
-        console.print()
-        _say(console, section.result.summary())
-        if section.name == "topics" and (tables := section.result.tables()):
-            table = replace(tables[0], note="")
-            if more := _print_table(console, table, SUMMARY_ROWS):
-                _say(console, f"… and {more:,} more.", "dim")
+        _say(console, section.result.headline())
+    for section in sections:
+        if isinstance(section.result, TopicShares):
+            _print_topics(console, section.result)
     warnings = [warning for section in sections for warning in section.result.warnings]
     _print_warnings(console, warnings + [f"no `{one.name}`: {one.why}" for one in left_out])
+
+
+def _print_topics(console: Console, result: TopicShares) -> None:
+    columns = [Column("Topic"), *(Column(name, "share") for name in ("Share", "Low", "High"))]
+    rows = [(row.topic, row.share, row.low, row.high) for row in result.topics]
+    note = f"{result.population.basis()} Topics are as “{result.model}” gave them."
+    title = "Topics" if len(rows) <= SUMMARY_ROWS else f"The largest of {len(rows):,} topics"
+    _print_table(console, Table(title, columns, rows, note), SUMMARY_ROWS)
 
 
 def _console() -> Console:
@@ -82,7 +89,10 @@ def _print_table(console: Console, table: Table, limit: int | None) -> int:
         drawn.add_row(*(_text(console, cell) for cell in row))
     console.print()
     _say(console, table.title, "bold")
-    console.print(drawn)
+    for line in console.render_lines(drawn, pad=False):  # without the last column's padding
+        text = Text.assemble(*((piece.text, piece.style or "") for piece in line))
+        text.rstrip()
+        console.print(text)
     if table.note:
         _say(console, table.note, "dim")
     return len(table.rows) - len(shown.rows)

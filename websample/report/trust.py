@@ -11,7 +11,7 @@ from websample.analyses.result import Result
 from websample.analyses.topics import TopicShares
 from websample.report.formats import percent
 from websample.report.population import find_population
-from websample.report.spiders import kind_of
+from websample.report.spiders import ending, is_finished, kind_of
 
 WIDE_MARGIN = 0.1
 MUCH_MISSING = 0.1
@@ -31,15 +31,15 @@ def trust_points(run: RunData, results: Mapping[str, Result]) -> list[Point]:
         *_completion(run),
         *_warnings(run, results),
         *_chance(run, results.get("topics")),
-        *_missing(results.get("outcomes")),
+        *_missing(results.get("outcomes"), results.get("topics")),
         *_classifier(run),
     ]
     return sorted(points, key=lambda point: not point.caution)
 
 
 def _completion(run: RunData) -> Iterator[Point]:
-    if run.info.end_reason is None:
-        yield Point("Unfinished", "The run is still going, or was killed.", caution=True)
+    if not is_finished(run.info):
+        yield Point("Unfinished", f"The run {ending(run.info)}.", caution=True)
 
 
 def _warnings(run: RunData, results: Mapping[str, Result]) -> Iterator[Point]:
@@ -62,24 +62,31 @@ def _chance(run: RunData, topics: Result | None) -> Iterator[Point]:
         yield Point("Sampling error", text, caution=margin > WIDE_MARGIN)
 
 
-def _missing(outcomes: Result | None) -> Iterator[Point]:
+def _missing(outcomes: Result | None, topics: Result | None) -> Iterator[Point]:
     if not isinstance(outcomes, Outcomes) or not outcomes.fetched:
         return
-    without_topic = sum(row.pages for row in outcomes.unclassified)
-    share = (outcomes.non_response + without_topic) / (outcomes.non_response + outcomes.fetched)
     parts = []
     if outcomes.non_response:
         parts.append(f"{counted(outcomes.non_response, 'URL')} could not be read")
-    if without_topic:
-        parts.append(f"{counted(without_topic, 'page')} got no topic")
-    text = f"{' and '.join(parts)}: {percent(share)} of the pages tried."
+    if outcomes.without_topic:
+        parts.append(f"{counted(outcomes.without_topic, 'page')} got no topic")
     if not parts:
-        text = "None: no page was refused, blocked or left unread."
-    yield Point("Missing pages", text, caution=share > MUCH_MISSING)
+        yield Point("Missing pages", "None was refused, blocked or unreadable.", caution=False)
+        return
+    missing = outcomes.non_response + outcomes.without_topic
+    share = missing / (outcomes.non_response + outcomes.fetched)
+    effect = f": {percent(share)} of the pages tried"
+    if isinstance(topics, TopicShares):
+        share = topics.population.non_response
+        effect = f", which could move a share by up to {100 * share:.1f} points"
+    yield Point("Missing pages", f"{' and '.join(parts)}{effect}.", caution=share > MUCH_MISSING)
 
 
 def _classifier(run: RunData) -> Iterator[Point]:
     if not (card := run.info.model):
+        return
+    if not card.identity:  # no model, but labels that the user gave
+        yield Point("Topics", f"They come from {card.name}.", caution=False)
         return
     text = f"Topics are the guesses of the model “{card.name}”"
     confusion = card.confusion_at(1)
