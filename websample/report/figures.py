@@ -94,7 +94,7 @@ def _label(text: str, width: int = 26) -> str:
 
 
 def _axis_title(text: str, width: int) -> str:
-    return textwrap.fill(one_line(text[:1].upper() + text[1:]), width)
+    return textwrap.fill(one_line(text), width)
 
 
 def _tick_labels(
@@ -162,13 +162,13 @@ def _draw_bars(axes: Axes, chart: Bars) -> float:
 
 def _draw_lines(axes: Axes, chart: Lines) -> float:
     handles, whole, dashes = [], True, cycle(DASHES)
-    for index, series in enumerate(chart.series):
+    for index, series in zip(_families(chart), chart.series, strict=True):
         y = _floats(series.y)
         x = _floats(series.x) if len(series.x) else np.arange(len(y), dtype=float)
         drawable = np.isfinite(x) & ((x > 0) | (not chart.log_x)) & ((y > 0) | (not chart.log_y))
         kept = _thinned(np.flatnonzero(drawable), chart.log_x)
         whole = whole and not (x[kept] % 1).any()
-        colour, points = _colour(chart, index), series.style == "points"
+        colour, points = COLOURS[index % len(COLOURS)], series.style == "points"
         marked = points or (series.style == "line" and (len(chart.series) > 1 or len(kept) < 16))
         handles += axes.plot(
             x[kept],
@@ -198,14 +198,16 @@ def _draw_lines(axes: Axes, chart: Lines) -> float:
     return 3.1 + _legend(axes, handles, chart.series)
 
 
-def _colour(chart: Lines, index: int) -> str:
-    """A dashed line named after an earlier series, as its fit is, takes that series' colour."""
-    series = chart.series[index]
-    if series.style == "dashed":
-        index = next(
-            i for i, other in enumerate(chart.series) if series.name.startswith(other.name)
-        )
-    return COLOURS[index % len(COLOURS)]
+def _families(chart: Lines) -> list[int]:
+    """By series, which colour and marker. A dashed fit shares those of the series it is named for."""
+    names: list[str] = []
+    families = []
+    for series in chart.series:
+        fitted = [series.style == "dashed" and series.name.startswith(name) for name in names]
+        if not any(fitted):
+            names.append(series.name)
+        families.append(fitted.index(True) if any(fitted) else len(names) - 1)
+    return families
 
 
 def _thinned(indexes: Any, log: bool) -> Any:

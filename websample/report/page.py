@@ -20,7 +20,7 @@ from websample.report.spiders import ending, kind_of
 from websample.report.topic_tree import Branch, topic_tree
 from websample.report.trust import Point, trust_points
 
-ALWAYS_MAIN = ("topics", "properties", "outcomes")  # other analyses' tables start folded
+ALWAYS_MAIN = ("topics", "properties", "outcomes")  # the others start partly folded
 SHOWN_ROWS = 10
 FOLDED_ROWS = 100
 CSV_ROWS = 20_000  # keeps the file small enough to send
@@ -68,7 +68,7 @@ def _overview(run: RunData, sections: Sequence[Section]) -> Overview:
     shared = {section.name: section.result for section in sections if name in section.runs}
     leads = [shared[lead] for lead in kind.leads if lead in shared]
     topics = own.get("topics")
-    described = dict.fromkeys(["outcomes", *kind.leads, "compare"])
+    described = dict.fromkeys(["outcomes", *kind.leads, "topics", "compare"])
     return Overview(
         run=run,
         title=f"{kind.noun} of {population.place(run)}",
@@ -102,6 +102,7 @@ def environment() -> Environment:
         data_url=lambda data, kind: f"data:{kind};base64,{b64encode(data).decode()}",
         file_name=lambda title, suffix: formats.file_names([title], suffix)[0],
     )
+    jinja.tests["blank"] = figures.is_blank
     jinja.globals.update(
         version=__version__,
         headings=ANALYSES,

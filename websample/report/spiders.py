@@ -15,7 +15,7 @@ class Kind:
 
 KINDS = {
     "sampling_walk": Kind("Survey", "sampling", ("measure", "topics", "size")),
-    "wander_walk": Kind("Random walks", "random walks along forward links", ("survival",)),
+    "wander_walk": Kind("Random walks", "random walks along forward links", ("survival", "drift")),
     "bfs_levels": Kind("Breadth-first crawl", "a breadth-first crawl", ("levels",)),
     "focused_crawl": Kind("Focused crawl", "a focused crawl", ("harvest",)),
     "average_clicks": Kind("Click distances", "a search in order of average-clicks", ("clicks",)),
