@@ -1,14 +1,12 @@
 """A topic model: it gives a page topic probabilities, or the reason why it has none."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,17 +20,14 @@ from websample.topics.language import language_of
 from websample.topics.levels import Taxonomy
 from websample.topics.model_file import not_a_model, read_model, write_model
 from websample.topics.scorer import Scorer
+from websample.topics.unclassified import Unclassified, nothing_to_read
 from websample.topics.vocabulary import Vocabulary
 from websample.topics.words import chunks, words
 
 BUILT_IN = "built-in"
 
-
-class Unclassified(StrEnum):
-    EMPTY = "empty"
-    NEEDS_JAVASCRIPT = "needs_javascript"
-    OTHER_LANGUAGE = "other_language"
-    UNKNOWN_WORDS = "unknown_words"
+_FAMILIAR, _UNFAMILIAR = 0.8, 0.5  # shares of a text's distinct words that the model knows
+_WHOLE_LANGUAGE = 20_000  # terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,18 +70,19 @@ class TopicModel:
             "terms": list(self.vocabulary.rows),
         }
         with atomic_bytes(path) as file:
-            write_model(file, header, _arrays(self.scorer))
+            write_model(file, header, self.scorer.arrays())
 
     def classify(self, document: Document) -> Classification:
-        if reason := _nothing_to_read(document):
-            return Classification(None, None, None, reason.value)
+        if reason := nothing_to_read(document):
+            language = language_of(chunks(f"{document.title} {document.text}"))
+            return Classification(None, None, language, reason.value)
         return self.classify_text(f"{document.title} {document.text}")
 
     def classify_text(self, text: str) -> Classification:
         pieces = chunks(text)
         language = language_of(pieces)
-        if language and self.languages and language not in self.languages:
-            return Classification(None, None, language, Unclassified.OTHER_LANGUAGE.value)
+        if reason := self._cannot_read(text, language):
+            return Classification(None, None, language, reason.value)
         rows, counts = self.vocabulary.count(pieces)
         if not len(rows):
             reason = Unclassified.UNKNOWN_WORDS if words(text) else Unclassified.EMPTY
@@ -95,28 +91,22 @@ class TopicModel:
         topic = self.card.topics[self._taxonomy.best(probabilities)]
         return Classification(probabilities, topic, language)
 
-
-_FEWEST_WORDS = 3
-_SHELL_LENGTH = 400
-_SCRIPT = re.compile("<script", re.IGNORECASE)
-
-
-def _nothing_to_read(document: Document) -> Unclassified | None:
-    text = document.text
-    if len(text) < _SHELL_LENGTH and len(words(text)) < _FEWEST_WORDS:
-        return (
-            Unclassified.NEEDS_JAVASCRIPT if _SCRIPT.search(document.html) else Unclassified.EMPTY
-        )
-    return None
-
-
-def _arrays(scorer: Scorer) -> dict[str, NDArray[Any]]:
-    return {name: values for name, values in vars(scorer).items() if values is not None}
+    def _cannot_read(self, text: str, language: str | None) -> Unclassified | None:
+        """The detector errs on lists of names, so a text of familiar words overrules it."""
+        if language in self.languages or not self.languages:
+            return None
+        if language:
+            familiar = self.vocabulary.known_share(text) >= _FAMILIAR
+            return None if familiar else Unclassified.OTHER_LANGUAGE
+        knows_most_words = len(self.vocabulary.rows) >= _WHOLE_LANGUAGE
+        if knows_most_words and self.vocabulary.known_share(text) <= _UNFAMILIAR:
+            return Unclassified.UNKNOWN_WORDS
+        return None
 
 
 def _digest(card: ModelCard, scorer: Scorer) -> str:
     digest = hashlib.sha256("\n".join(card.topics).encode())
-    for values in _arrays(scorer).values():
+    for values in scorer.arrays().values():
         digest.update(np.ascontiguousarray(values).data)
     return digest.hexdigest()[:16]
 
@@ -131,8 +121,9 @@ def _read(file: IO[bytes], name: str) -> TopicModel:
     header, arrays = read_model(file, name)
     try:
         vocabulary = Vocabulary(header["terms"], header["stemming"])
-        return TopicModel(
-            ModelCard(**header["card"]), vocabulary, Scorer(**arrays), header["languages"]
-        )
+        card, scorer = ModelCard(**header["card"]), Scorer(**arrays)
+        if scorer.fits(len(vocabulary.rows), len(card.topics)):
+            return TopicModel(card, vocabulary, scorer, header["languages"])
     except (KeyError, TypeError, ValueError, AttributeError):
-        raise not_a_model(name) from None
+        pass
+    raise not_a_model(name)

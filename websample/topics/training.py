@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from websample.errors import UserError
 from websample.topics.card import ModelCard
 from websample.topics.learning import algorithms, measures
-from websample.topics.learning.corpus import useful_terms, count_words
+from websample.topics.learning.corpus import count_words, useful_terms
 from websample.topics.levels import check_topic_count
 from websample.topics.model import TopicModel
 from websample.topics.vocabulary import Vocabulary

@@ -1,14 +1,15 @@
 """From the chunks of a text to rows of a model, at one dictionary look-up a chunk."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.topics.words import LONGEST_WORD, chunk_words, stem
+from websample.topics.words import LONGEST_WORD, STOP_WORDS, chunk_words, stem, words
 
 _REMEMBERED_CHUNKS = 300_000
+_SAMPLE_LENGTH = 20_000
 
 
 class Vocabulary(dict[bytes, bytes]):
@@ -23,15 +24,15 @@ class Vocabulary(dict[bytes, bytes]):
         self.rows = dict(zip(terms, range(len(terms)), strict=True))
 
     def __missing__(self, chunk: bytes) -> bytes:
-        terms = [
-            stem(word, self.stemming) if self.stemming else word for word in chunk_words(chunk)
-        ]
-        packed = array("i", self._rows_of(terms)).tobytes()
+        packed = array("i", self._rows_of(self._terms(chunk_words(chunk)))).tobytes()
         if len(chunk) <= LONGEST_WORD:
             if len(self) >= _REMEMBERED_CHUNKS:
                 self.clear()
             self[chunk] = packed
         return packed
+
+    def _terms(self, found: Iterable[str]) -> list[str]:
+        return [stem(word, self.stemming) if self.stemming else word for word in found]
 
     def _rows_of(self, terms: list[str]) -> list[int]:
         return [self.rows[term] for term in terms if term in self.rows]
@@ -40,6 +41,12 @@ class Vocabulary(dict[bytes, bytes]):
         """The distinct rows that the chunks name, in order, and how often each occurs."""
         rows = np.frombuffer(b"".join(map(self.__getitem__, chunks)), np.intc)
         return np.unique(rows, return_counts=True)
+
+    def known_share(self, text: str) -> float:
+        """The share of the text's distinct words that are terms, or too common to be."""
+        distinct = set(words(text[:_SAMPLE_LENGTH]))
+        unknown = sum(term not in self.rows for term in self._terms(distinct - STOP_WORDS))
+        return 1 - unknown / max(len(distinct), 1)
 
 
 class GrowingVocabulary(Vocabulary):

@@ -15,14 +15,14 @@ from sklearn.svm import LinearSVC
 
 from websample.topics.learning.calibration import calibrate
 from websample.topics.levels import roll_up
-from websample.topics.scorer import Scorer, softmax
+from websample.topics.scorer import COUNT_POWER, Scorer, damped, softmax
 
 Array = NDArray[Any]
 Weights = tuple[Array, Array]  # terms by topics, and a bias for each topic
 
 # Word occurrences times topics, past which exact solving gives way to a few stochastic passes.
-LARGE_PROBLEM = 1e9
-_USUAL_SCALE = 4.0
+LARGE_PROBLEM = 5e7
+_USUAL_SCALE = 6.0
 
 
 def naive_bayes(
@@ -52,7 +52,8 @@ def linear(
     In a deep taxonomy a leaf also gets the score of its top-level topic, which is learned from
     all the examples under it.
     """
-    tfidf = TfidfTransformer(sublinear_tf=True).fit(counts)
+    counts.data **= COUNT_POWER
+    tfidf = TfidfTransformer().fit(counts)
     features = tfidf.transform(counts, copy=False)
     large = features.nnz * len(topics) > LARGE_PROBLEM
     groupings = [np.arange(len(topics))]
@@ -65,14 +66,17 @@ def linear(
 
     scores = [_held_out_scores(fitter(group_of), features, folds) for group_of in groupings]
     expected = [_USUAL_SCALE / len(groupings)] * len(groupings)
-    factors, bias = calibrate(scores, labels[np.concatenate(folds)], expected)
-    held_out = softmax(np.tensordot(factors, scores, 1) + bias)
+    truth = np.eye(len(topics), dtype=bool)[labels[np.concatenate(folds)]]
+    factors, offset = calibrate(scores, truth, expected)
+    held_out = softmax(damped(np.tensordot(factors, scores, 1)) + offset)
     weights = np.zeros((features.shape[1], len(topics)), np.float32)
+    bias = np.zeros(len(topics), np.float32)
     for factor, group_of in zip(factors.tolist(), groupings, strict=True):
         part, intercept = fitter(group_of)(np.arange(len(labels)))
         weights += factor * part
         bias += factor * intercept
-    return Scorer(weights, bias.astype(np.float32), tfidf.idf_.astype(np.float32)), held_out
+    idf, scale = tfidf.idf_.astype(np.float32), np.ones((), np.float32)
+    return Scorer(weights, bias, idf, offset.astype(np.float32), scale), held_out
 
 
 def _machines(features: csr_matrix, groups: Array, group_of: Array, large: bool) -> Weights:
@@ -82,11 +86,7 @@ def _machines(features: csr_matrix, groups: Array, group_of: Array, large: bool)
     present = np.unique(groups)
     if len(present) > 1:
         learner = (
-            SGDClassifier(
-                "modified_huber", alpha=0.5 / len(groups), max_iter=5, tol=None, random_state=0
-            )
-            if large
-            else LinearSVC(dual=True, tol=0.01, random_state=0)
+            _stochastic(len(groups)) if large else LinearSVC(dual=True, tol=0.01, random_state=0)
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             warnings.filterwarnings("ignore", "The number of unique classes")
@@ -94,6 +94,18 @@ def _machines(features: csr_matrix, groups: Array, group_of: Array, large: bool)
         sides = np.array([-1, 1], np.float32) if len(present) == 2 else 1
         weights[:, present], bias[present] = learner.coef_.T * sides, learner.intercept_ * sides
     return weights.take(group_of, axis=1), bias[group_of]
+
+
+def _stochastic(examples: int) -> SGDClassifier:
+    return SGDClassifier(
+        "modified_huber",
+        alpha=0.5 / examples,
+        learning_rate="constant",
+        eta0=0.1,
+        max_iter=int(np.clip(200_000 // examples, 3, 6)),
+        tol=None,
+        random_state=0,
+    )
 
 
 def _held_out_scores(
