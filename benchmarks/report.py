@@ -12,6 +12,7 @@ import tempfile
 import time
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from websample.analyses.catalog import ANALYSES
 from websample.analyses.data import RunInfo
@@ -43,7 +44,7 @@ def build(location: Path, pages: int) -> None:
 
     def stored(page: int, outcome: str) -> StoredPage:
         url = urls[page]
-        fields = {"url": url, "outcome": outcome, "domain": host_of(url)}
+        fields: dict[str, Any] = {"url": url, "outcome": outcome, "domain": host_of(url)}
         if outcome != "fetched":
             return StoredPage(fields)
         found, html = classified(web.fields(url)["topic"], page % 5), web.html(url).encode()

@@ -199,7 +199,7 @@ def _draw_lines(axes: Axes, chart: Lines) -> float:
 
 
 def _families(chart: Lines) -> list[int]:
-    """By series, which colour and marker. A dashed fit shares those of the series it is named for."""
+    """By series, its colour and marker. A dashed fit has those of the series it is named for."""
     names: list[str] = []
     families = []
     for series in chart.series:
