@@ -24,10 +24,10 @@ class Address:
     point: tuple[float, float] | None = None  # latitude and longitude, if the markup gives them
 
     @property
-    def identity(self) -> tuple[str, str]:
+    def key(self) -> str:
         """Equal for `41 Union St.` and `41 UNION STREET` in one town."""
         street = "".join(_SHORT_FORMS.get(word, word) for word in name_words(self.street))
-        return street or self.postcode, str(self.town.id) if self.town else name_key(self.city)
+        return f"{street or self.postcode}@{self.town.id if self.town else name_key(self.city)}"
 
     def __str__(self) -> str:
         area = f"{self.region} {self.postcode}".strip()

@@ -164,7 +164,11 @@ class Gazetteer:
 
     def rows_of(self, ids: NDArray[Any] | list[int]) -> NDArray[Any]:
         """The rows of GeoNames ids that it holds."""
-        return self._by_id.take(np.searchsorted(self.ids, ids, sorter=self._by_id))
+        return np.asarray(self._by_id[np.searchsorted(self.ids, ids, sorter=self._by_id)])
+
+    def holds(self, place_id: int) -> bool:
+        at = int(np.searchsorted(self.ids, np.int32(place_id % 2**31), sorter=self._by_id))
+        return at < len(self.ids) and int(self.ids[self._by_id[at]]) == place_id
 
     @cached_property
     def _by_id(self) -> NDArray[Any]:

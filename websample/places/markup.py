@@ -104,14 +104,14 @@ def _address(parts: Mapping[str, Any], setting: Setting) -> Address | None:
     if not city or not (street or postcode):
         return None
     point = _point(parts)
-    town = _town(city, region, country, point, setting)
+    town = town_named(city, region, country, point, setting)
     if town:
         country = town.country
         region = town.region if country == "US" else region or town.region
     return Address(street, city, region, postcode, country, "markup", town, point)
 
 
-def _town(
+def town_named(
     city: str, region: str, country: str, point: tuple[float, float] | None, setting: Setting
 ) -> Place | None:
     known = gazetteer()

@@ -23,8 +23,8 @@ _POSSESSIVE = re.compile(r"['’][sS]$")
 _LOCATIVE = re.compile(r"\b(?:(in|near|downtown)|(?i:in|near|at|from|to|of|serving|visit))\s+\Z")
 _SPEAKS = re.compile(r",? (?:said|says|told|wrote|who|added|asked)\b")
 _TITLES = {
-    "mr", "mrs", "ms", "dr", "miss", "sir", "lord", "president", "senator", "judge", "mayor", "coach",
-    "saint",
+    "mr", "mrs", "ms", "dr", "miss", "sir", "lord", "president", "senator", "judge", "mayor",
+    "coach", "saint",
 }  # fmt: skip
 _FEATURES = {
     "saint", "street", "avenue", "ave", "road", "rd", "boulevard", "blvd", "drive", "dr",

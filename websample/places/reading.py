@@ -16,12 +16,13 @@ from websample.places.mentions import Mention, scan
 from websample.places.names import name_key
 from websample.places.resolve import Setting, Towns, resolve
 
+ABOUT = 0.3  # the score from which a page counts as about its best place
 MOST_PLACES, MOST_ADDRESSES = 20, 500
-_LONGEST_TEXT = 500_000  # characters; beyond it, only a page's start and end are read
+LONGEST_TEXT = 500_000  # characters; beyond it, only a page's start and end are read
 _UNSEEN = ["script", "style", "template", "svg", "select"]
 _BREAK = "\ufdd2"  # a noncharacter, which no page holds
 _TITLE_WEIGHT, _ADDRESS_WEIGHT = 3.0, 3.0
-_FAINT = 0.5  # less evidence than half a sure mention is not reported
+_FAINT = 0.4  # less evidence than this, where a sure mention is 1, is not reported
 # Country suffixes that are sold for their letters.
 _NOT_NATIONAL = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "to", "tv", "ws"}
 
@@ -79,8 +80,8 @@ def visible_text(document: Document) -> str:
     tree = document.tree.clone()
     tree.strip_tags(_UNSEEN, recursive=True)
     text = tree.body.text(separator=_BREAK) if tree.body else ""
-    if len(text) > _LONGEST_TEXT:
-        text = text[: _LONGEST_TEXT // 2] + _BREAK + text[-_LONGEST_TEXT // 2 :]
+    if len(text) > LONGEST_TEXT:
+        text = text[: LONGEST_TEXT // 2] + _BREAK + text[-LONGEST_TEXT // 2 :]
     return plain_spaces(text).replace(_BREAK, "\n")
 
 
@@ -103,9 +104,9 @@ def _scored(evidence: dict[Place, float]) -> list[tuple[Place, float]]:
 
 def _distinct(addresses: list[Address]) -> list[Address]:
     """Markup repeats the text, and a footer the body. The fullest copy of each is kept."""
-    kept: dict[tuple[str, str], Address] = {}
+    kept: dict[str, Address] = {}
     for address in addresses:
-        key = address.identity
+        key = address.key
         if key not in kept or (address.postcode and not kept[key].postcode):
             kept[key] = address
     with_street = {(name_key(a.city), a.postcode[:5]) for a in kept.values() if a.street}
@@ -145,4 +146,5 @@ def _address_fields(address: Address) -> dict[str, Any]:
         "located_by": "markup" if address.point else "town" if town else None,
         "source": address.source,
         "geonames_id": town.id if town else None,
+        "key": address.key,
     }

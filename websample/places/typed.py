@@ -52,7 +52,7 @@ def read_places(argument: str | None) -> list[Choice]:
 def find_place(typed: str) -> Choice:
     """A town, then perhaps its region and its country. Of those that fit, the largest is taken."""
     known, text = gazetteer(), typed[:_LONGEST]
-    if text.isascii() and text.isdigit() and len(text) > 5 and int(text) in known.ids:
+    if text.isascii() and text.isdigit() and len(text) > 5 and known.holds(int(text)):
         return Choice(typed, known.place(int(known.rows_of([int(text)])[0])))
     if known.area_alone(name_key(text)):
         raise UserError(f"{text!r} is a state or a country. Name towns, as in 'Portland, ME'")

@@ -1,0 +1,1 @@
+"""Geographically focused crawling (Gao, Lee and Miao 2006)."""

@@ -1,0 +1,119 @@
+"""All the clues together, as a chance that a link leads to a target's page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from websample.places.territory import ELSEWHERE, Territory
+from websample.strategies.base import Answer
+from websample.strategies.geo.node_queue import TOP_RANK
+from websample.strategies.geo.routers import Route, UrlRouter, anchor_clues, page_clue
+
+Clue = tuple[int, float]  # a target or ELSEWHERE, and the chance that the clue alone gives it
+_NO_CLUE: Clue = ELSEWHERE, 0
+
+# How far each kind of clue is trusted when it is at full strength.
+_URL, _IN_ANCHOR, _BESIDE_ANCHOR = 0.85, 0.9, 0.85
+_CONTENT, _CLASSIFIER, _IP, _ROUTE = 1.0, 0.3, 0.15, 0.5
+_SAME_HOST, _OTHER_HOST = 0.7, 0.35  # that a link stays in its page's town
+_UNVOUCHED = 0.5  # even a local site has pages that are not local; an anchor rules that out
+_ALIVE = (
+    0.6,
+    0.8,
+    0.95,
+    1,
+)  # by the links found to a URL: those that many pages keep are seldom dead
+_FILE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|gz|mp[34]|docx?|xlsx?|pptx?|ics)$", re.I)
+_WORTH_A_NODE = 0.4
+_NEW_HOST = 0.05  # one page shows whether a whole site is local, so it is worth a look
+
+
+@dataclass(slots=True)
+class _Host:
+    pages: int = 0
+    urls: int = 0
+    evidence: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # by target
+    best: int = ELSEWHERE
+
+    def add(self, clue: Clue) -> None:
+        self.pages += 1
+        self.evidence[clue[0]] += clue[1]
+        if self.evidence[clue[0]] > self.evidence[self.best]:
+            self.best = clue[0]
+
+    @property
+    def clue(self) -> Clue:
+        return self.best, self.evidence[self.best] / (self.pages + 1)
+
+
+class CombinedRouter(UrlRouter):
+    """Besides the slides' clues it uses what a host's other pages were about, and lets a page that
+    says nothing keep some of the belief that it was fetched on."""
+
+    def __init__(self, territory: Territory) -> None:
+        super().__init__(territory)
+        self._hosts: dict[int, _Host] = defaultdict(_Host)
+        self._anchors: dict[int, Clue] = {}  # by page, the best so far
+        self._links_to = bytearray()
+
+    def route_seed(self, page: int) -> Route:
+        return self._route(page, _NO_CLUE)
+
+    def route_links(self, answer: Answer, came_by: Route) -> list[Route]:
+        own = [
+            _scaled(page_clue(self.territory, answer.notes, kind), trust)
+            for kind, trust in (("content", _CONTENT), ("classifier", _CLASSIFIER), ("ip", _IP))
+        ]
+        host = self.web.host[answer.page]
+        self._hosts[host].add(weigh(own))
+        page = weigh(
+            [*own, (came_by[0], _ROUTE * came_by[1] / TOP_RANK * (came_by[0] != ELSEWHERE))]
+        )
+        inside, outside = _scaled(page, _SAME_HOST), _scaled(page, _OTHER_HOST)
+        anchors = {
+            answer.links[index]: (
+                self.territory.target(town),
+                strength * (_BESIDE_ANCHOR / max(1, words - 1) ** 0.5 if words else _IN_ANCHOR),
+            )
+            for index, town, strength, words, apart in anchor_clues(answer)
+            if not apart
+        }
+        routes = []
+        for link in answer.followable:
+            if link in anchors and anchors[link][1] > self._anchors.get(link, _NO_CLUE)[1]:
+                self._anchors[link] = anchors[link]
+            routes.append(self._route(link, inside if self.web.host[link] == host else outside))
+        self._anchors.pop(answer.page, None)
+        return routes
+
+    def _route(self, page: int, from_parent: Clue) -> Route:
+        host, anchor = self._hosts[self.web.host[page]], self._anchors.get(page, _NO_CLUE)
+        self._links_to.extend(bytes(len(self.web.urls) - len(self._links_to)))
+        host.urls += not self._links_to[page]
+        links = self._links_to[page] = min(self._links_to[page] + 1, len(_ALIVE))
+        target, chance = weigh([from_parent, anchor, _scaled(self.clue(page), _URL), host.clue])
+        chance *= target != ELSEWHERE
+        worth = _ALIVE[links - 1] * (0.02 if _FILE.search(self.web.urls[page]) else 1)
+        if chance >= _WORTH_A_NODE:
+            vouched = 1 if anchor[0] == target else _UNVOUCHED
+            return target, round(chance * vouched * worth * TOP_RANK)
+        hope = min(chance + _NEW_HOST / host.urls**2, _WORTH_A_NODE)
+        return ELSEWHERE, round(hope * _UNVOUCHED * worth * TOP_RANK)
+
+
+def weigh(clues: Iterable[Clue]) -> Clue:
+    """The best supported place. Clues that agree add up as a noisy-or; rivals take from it."""
+    doubts: dict[int, float] = {}
+    for target, chance in clues:
+        if chance:
+            doubts[target] = doubts.get(target, 1) * (1 - min(chance, 0.99))
+    if not doubts:
+        return ELSEWHERE, 0
+    best = min(doubts, key=doubts.__getitem__)
+    odds = sum(1 / doubt - 1 for doubt in doubts.values())
+    return best, (1 / doubts[best] - 1) / (1 + odds)
+
+
+def _scaled(clue: Clue, trust: float) -> Clue:
+    return clue[0], clue[1] * trust
