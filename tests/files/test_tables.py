@@ -79,6 +79,7 @@ def test_any_bytes_give_whole_rows_or_one_line_of_explanation(read, content):
         ('url, topic\n"a" , "b,c" \n', [("a", "b,c")]),
         ('url\ttopic\n"Hi" he said\t5" nails\n', [('"Hi" he said', '5" nails')]),
         ("url,topic\na\nb,c,,\n", [("a", ""), ("b", "c")]),
+        ("```csv\nurl,topic\n,#1\n```", [("", "#1")]),
         ("url   topic\na b\n", [("a", "b")]),
         ('{"url": "a", "topic": 7}\n{"url": "b", "topic": null}', [("a", "7"), ("b", "")]),
     ],
@@ -87,9 +88,11 @@ def test_tables_as_people_type_them(read, content, rows):
     assert read(content) == rows
 
 
-def test_a_text_may_begin_with_a_hashtag(read):
-    assert read("text,topic\n#goal now,Sport\n# a note\n", "text", "topic") == [
-        ("#goal now", "Sport")
+def test_a_text_may_begin_with_a_hashtag_or_a_heading(read):
+    content = 'text,topic\n#goal now,Sport\n# a note\n"# Atoms\n# Ions",Science\n'
+    assert read(content, "text", "topic") == [
+        ("#goal now", "Sport"),
+        ("# Atoms\n# Ions", "Science"),
     ]
 
 
@@ -109,7 +112,7 @@ def test_aliases_optional_columns_and_no_header(read):
         ('{"url": "a", "topic": "b"}\n{"url"', "line 2 is not a JSON object"),
         ('[\n  {\n"url": "a"}]', "line 1 is not a JSON object"),
         ("url,topic\na,café".encode("cp1252"), "CSV UTF-8"),
-        ("url,topic\na,b".encode("utf-16-le"), "not UTF-8"),
+        ("url,topic\na,b".encode("utf-16-le"), "line 1 holds a NUL byte"),
         (b"PK\x03\x04rest", "Excel workbook"),
         (gzip.compress(b"url,topic\na,b\n")[:-9], "cut short"),
         (gzip.compress(b"a" * 2000), "line 1 is over 1,000 characters"),

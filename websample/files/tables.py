@@ -18,6 +18,7 @@ Cells = Iterator[tuple[int, list[str]]]
 DELIMITERS = "\t,;| "
 HEAD_LINES = 100  # the header must be among these
 
+_BLANK_OR_COMMENT = re.compile(r'[\s,;"]*\Z| *"?(?:#|// |```)')
 _QUOTED = r'"[^"]*(?:""[^"]*)*"(?!")'
 # Many programs write TSV without quoting, so that a text may simply begin with a quotation.
 _WORDS_AFTER_QUOTE = re.compile(rf'(?:(?:{_QUOTED} *|[^"\t][^\t]*)?\t)*{_QUOTED} *[^\t\n ]')
@@ -90,12 +91,12 @@ def read_cells(
         wanted = " and ".join(columns) or " or ".join(optional)
         found = f"it begins {content[0][1].strip()[:80]!r}" if content else "it is empty"
         raise NoHeader(f"{path} needs a header row that names {wanted}, but {found}")
-    yield from _delimited_cells(path, chain(head[layout.start :], lines), layout)
+    text_first = "text" in names and layout.positions[names.index("text")] == 0
+    yield from _delimited_cells(path, chain(head[layout.start :], lines), layout, text_first)
 
 
 def is_blank_or_comment(line: str) -> bool:
-    text = line.strip().strip(',;"\t ')
-    return not text or text[0] == "#"
+    return bool(_BLANK_OR_COMMENT.match(line))
 
 
 @lru_cache(maxsize=1024)
@@ -154,16 +155,17 @@ def _assume_header(
     return None
 
 
-def _delimited_cells(path: FileName, lines: Lines, layout: Layout) -> Cells:
+def _delimited_cells(path: FileName, lines: Lines, layout: Layout, text_first: bool) -> Cells:
+    """A row that begins with text may look like a comment, as with a hashtag or a heading."""
     delimiter, width, positions = layout.delimiter, layout.width, layout.positions
     header = [name.strip() for name in layout.header]
     wanted_header = [header[p] if header and p is not None else "" for p in positions]
-    text_first = bool(header) and _plain(header[0]) == "text"  # which may begin with a hashtag
     separator = None if delimiter == " " else delimiter
     for number, line in lines:
-        comment = "#" in line and is_blank_or_comment(line)
-        if comment and not (text_first and len(_split_alone(line, delimiter)) == width > 1):
-            continue
+        if _BLANK_OR_COMMENT.match(line):
+            whole_row = line[0] == '"' or len(_split_alone(line, delimiter)) == width > 1
+            if not (text_first and whole_row):
+                continue
         if '"' not in line or (delimiter == "\t" and _WORDS_AFTER_QUOTE.match(line)):
             cells = line.split(separator)
         else:
@@ -176,7 +178,7 @@ def _delimited_cells(path: FileName, lines: Lines, layout: Layout) -> Cells:
                 )
             cells += [""] * (width - len(cells))
         wanted = ["" if p is None else cells[p].strip() for p in positions]
-        if any(wanted) and wanted != wanted_header and line.strip(",;\t\n "):
+        if any(wanted) and wanted != wanted_header:
             yield number, wanted
 
 

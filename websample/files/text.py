@@ -19,6 +19,7 @@ FileName = str | Path
 MAX_LINE = 2**25  # characters
 ARCHIVES = ("*.warc", "*.warc.gz", "*.wat", "*.wat.gz", "*.arc", "*.arc.gz")
 
+_SAVE_AS_UTF8 = "Save it as UTF-8 (in Excel, as 'CSV UTF-8')"
 _UNREADABLE = {
     b"PK\x03\x04": "an Excel workbook or a zip archive. Save it as CSV, or unpack it",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file. Save it as CSV",
@@ -102,9 +103,7 @@ def numbered_lines(path: FileName) -> Iterator[tuple[int, str]]:
                             "Put one row on each line"
                         )
                     if "\0" in line:
-                        raise UnicodeError
+                        raise UserError(f"{path}, line {number} holds a NUL byte. {_SAVE_AS_UTF8}")
                     yield number, line.lstrip("\ufeff")  # joined files have marks inside
             except UnicodeError:
-                raise UserError(
-                    f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel, as 'CSV UTF-8')"
-                ) from None
+                raise UserError(f"{path} is not UTF-8 text. {_SAVE_AS_UTF8}") from None

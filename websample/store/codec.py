@@ -43,9 +43,18 @@ def unpack_probabilities(data: bytes | None) -> NDArray[np.float32] | None:
 
 
 def compress_each(values: Sequence[bytes | None]) -> list[bytes | None]:
-    """Each value as a zstd frame of its own."""
-    compress = zstandard.ZstdCompressor(level=1).compress
-    return [value and compress(value) for value in values]
+    """Each value as a zstd frame of its own.
+
+    In one call where the build has it: after every call, the writer's thread waits for the
+    interpreter's lock behind the crawl's busy one.
+    """
+    compressor, present = zstandard.ZstdCompressor(level=1), [value for value in values if value]
+    if present and "multi_compress_to_buffer" in zstandard.backend_features:
+        packed = compressor.multi_compress_to_buffer(present)
+        frames = (packed[index].tobytes() for index in range(len(present)))
+    else:
+        frames = (compressor.compress(value) for value in present)
+    return [value and next(frames) for value in values]
 
 
 def decompress_each(values: Iterable[bytes | None]) -> Iterator[bytes | None]:
