@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many processes, which should not each compile the package.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test lint demo benchmarks servers requirements
 

@@ -64,8 +64,8 @@ _tokens = (f"a1{n:030x}" for n in itertools.count())
 
 
 def sessions(path):
-    token = next(_tokens)
-    return [f"/forum/{n}?visitor={token}" for n in range(5)]
+    token, here = next(_tokens), int(path[7:].partition("?")[0])
+    return [f"/forum/{n}?visitor={token}" for n in (0, 1, 2, 3, min(here + 1, 29))]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def sessions(path):
         ("/month/2024-05", days_and_months, 50),
         ("/shop", facets, 21),
         ("/docs/", lambda path: ["more/", "images/"], 20),
-        ("/forum/0", sessions, 25),
+        ("/forum/0", sessions, 50),
     ],
 )
 def test_a_trap_takes_little_of_the_budget(entrance, links_of, most):
@@ -87,7 +87,7 @@ def test_a_trap_takes_little_of_the_budget(entrance, links_of, most):
 
 def test_session_ids_do_not_multiply_pages():
     _, fetched = crawl("/forum/0", sessions)
-    assert fetched == 1 + len(REAL) + 1 + 5
+    assert fetched == 1 + len(REAL) + 1 + 30
 
 
 def test_a_dated_archive_that_leads_to_articles_is_no_trap():

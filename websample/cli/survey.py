@@ -63,7 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
     }
     given = {name: getattr(arguments, name) for name in _SPIDER_OPTIONS}
     # URLs stay as typed, since they may hold a login.
-    seeds = [url for s in arguments.seeds for url in (read_urls(s) if names_file(s) else [s])]
+    seeds = arguments.seeds
+    if len(seeds) > 1:
+        seeds = [url for seed in seeds for url in (read_urls(seed) if names_file(seed) else [seed])]
     given = {"seeds": seeds, "scope": "site"} | _those_given(given) | dict(arguments.a)
     process = AsyncCrawlerProcess(project_settings(_those_given(settings) | dict(arguments.s)))
     job = run_crawler(process, find_crawler(process, "sampling_walk"), given)

@@ -13,10 +13,10 @@ from websample.cluster.planning import Planning
 from websample.cluster.queue import LeasedHostQueue
 from websample.driver.checkpoints import Superseded
 from websample.driver.job import Job
-from websample.driver.registry import INTERRUPTED
 from websample.errors import UserError
 from websample.fetching.failures import RunInterrupted
 from websample.items import PageItem
+from websample.store.liveness import INTERRUPTED
 from websample.store.open import is_mongodb
 from websample.strategies.planner import Reply
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request
 
 from websample.driver.checkpoints import Checkpoints
-from websample.driver.registry import now
 from websample.pages.domains import domain_of
 from websample.pages.outcome import NEVER_REQUESTED, Outcome
 from websample.pages.reading import redirected
 from websample.pages.urls import origin_of
 from websample.sources.base import BacklinkSource
 from websample.store.base import StoredPage
+from websample.store.liveness import now
 from websample.strategies.base import Fetch, FrameRequest
 from websample.strategies.planner import Frame, Limits, Planner, Reply
 

@@ -16,7 +16,7 @@ from websample.driver.checkpoints import load_planner
 from websample.driver.coordinator import Coordinator
 from websample.driver.display import Display
 from websample.driver.journal import Journal
-from websample.driver.registry import INTERRUPTED, open_run
+from websample.driver.registry import open_run
 from websample.errors import UserError
 from websample.fetching.client import Client
 from websample.fetching.downloader import Downloader
@@ -32,6 +32,7 @@ from websample.pages.outcome import Outcome
 from websample.pages.reading import redirected
 from websample.pages.urls import hostname_of
 from websample.sources.base import BacklinkSource, FrameSource
+from websample.store.liveness import INTERRUPTED
 from websample.store.open import is_mongodb, open_store, store_location
 from websample.strategies.planner import Limits, Planner, Reply
 

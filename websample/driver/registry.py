@@ -4,7 +4,6 @@ import platform
 import re
 import secrets
 from collections.abc import Collection
-from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import count
 from typing import Any
@@ -17,15 +16,11 @@ from websample.analyses.data import RunInfo
 from websample.errors import UserError
 from websample.pages.urls import hostname_of
 from websample.store.base import Store
+from websample.store.liveness import INTERRUPTED, now
 from websample.store.open import redacted
 from websample.topics.card import ModelCard
 
-INTERRUPTED = "interrupted"  # how the reason begins when a run ended before its strategy did
 _FREE_TO_DIFFER = ("run", "pages", "model")  # the model is compared by its identity, not its path
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 def open_run(

@@ -1,6 +1,7 @@
 """robots.txt, by RFC 9309."""
 
 import time
+from codecs import BOM_UTF8
 from collections import OrderedDict
 from dataclasses import dataclass
 from functools import lru_cache
@@ -30,7 +31,7 @@ class Rules:
 
     @classmethod
     def from_body(cls, body: bytes) -> "Rules":
-        return cls(body.decode("utf-8-sig", "replace"))
+        return cls(body.lstrip(BOM_UTF8).decode(errors="replace"))
 
     @classmethod
     def from_failure(cls, failure: FetchFailed) -> "Rules":

@@ -17,6 +17,7 @@ _APOLOGY = re.compile(
     r"|nothing (?:here|found)|no such page|sorry|oops|nicht gefunden|introuvable|no encontrada)",
     re.I,
 )
+_FEWEST_WORDS = 3
 _REMEMBERED = 20_000
 
 
@@ -34,7 +35,7 @@ class Soft404s:
     async def matches(self, document: Document) -> bool:
         origin, text = origin_of(document.url), document.text
         # Some sites answer with their home page, and a JavaScript shell is the same everywhere.
-        if document.url == f"{origin}/" or not text or text.isspace():
+        if document.url == f"{origin}/" or len(text.split(maxsplit=_FEWEST_WORDS)) < _FEWEST_WORDS:
             return False
         notice = is_notice(document)
         words = _fingerprint(document, notice)
@@ -62,6 +63,8 @@ def _fingerprint(document: Document, notice: bool) -> int:
     if not notice:
         return hash((document.title, len(document.text), document.text[-500:]))
     # An apology often repeats the address.
-    address = unquote(document.url).split("/", 3)[3]
-    words = f"{document.title} {document.text}".split()
-    return hash(tuple(word for word in words if address not in unquote(word)))
+    address = document.url.split("/", 3)[3]
+    said = " ".join([document.title, document.text, *document.hrefs])
+    for form in {address, unquote(address)}:
+        said = said.replace(f"/{form}", "") if len(form) < 8 else said.replace(form, "")
+    return hash(said.replace("/", ""))

@@ -1,6 +1,7 @@
 """What a page's head and headers tell a crawler."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from websample.pages.document import Document
@@ -63,11 +64,12 @@ def _refresh_target(document: Document, refresh: str) -> str | None:
 
 def _marked_nofollow(document: Document) -> list[str]:
     """Targets to which every link has `rel=nofollow`."""
-
-    def targets(selector: str) -> set[str | None]:
-        return {document.resolve(a.attrs["href"] or "") for a in document.tree.css(selector)}
-
-    marked = targets("a[rel~=nofollow i][href]")
-    if marked:
-        marked -= targets("a[href]:not([rel~=nofollow i])")
-    return [link for link in document.links if link in marked] if marked else []
+    anchors = document.tree.css("a[rel~=nofollow i][href]")
+    unmarked = Counter[str | None]()
+    unmarked.subtract(document.resolve(anchor.attrs["href"] or "") for anchor in anchors)
+    if not unmarked:
+        return []
+    for href, target in document.targets.items():
+        if target in unmarked:
+            unmarked[target] += document.hrefs[href]
+    return [link for link in document.links if unmarked.get(link) == 0]

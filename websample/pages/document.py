@@ -1,5 +1,6 @@
 """An HTML page, parsed once."""
 
+from collections import Counter
 from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
@@ -31,8 +32,12 @@ class Document:
         self.base = (bases and canonical(bases[0], url)) or url
         self._root = origin_of(self.base) + "/"
         self._folder = self.base.partition("?")[0].rpartition("/")[0] + "/"
-        hrefs = {(node.attrs["href"] or "").partition("#")[0]: 0 for node in tree.css("a[href]")}
-        targets = dict.fromkeys(map(self.resolve, hrefs))
+        # How many anchors have each href, without its fragment.
+        self.hrefs = Counter(
+            [(a.attrs["href"] or "").partition("#")[0] for a in tree.css("a[href]")]
+        )
+        self.targets = {href: self.resolve(href) for href in self.hrefs}
+        targets = dict.fromkeys(self.targets.values())
         self.links: list[str] = [target for target in targets if target and target != url]
 
     @classmethod

@@ -2,39 +2,43 @@
 
 import re
 
+import numpy as np
+
 MAX_NESTING = 5000
 _MAX_ATTRIBUTES = 5000
+_LESS_THAN, _SLASH = b"</"
 
-# Void elements, those that the next of their kind closes, and SVG's self-closing shapes.
-_NEVER_NESTS = re.compile(
-    r"a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|td|th|tr"
-    r"|track|wbr|path|circle|rect|line|polygon|use|stop"
-)
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
-_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{10000,}")
-_QUOTED = re.compile(r"""="[^"]*"|='[^']*'""")
+# Tags are told apart by three letters. These are void, or are closed by the next of their kind,
+# or are SVG shapes that close themselves.
+_NEVER_NESTS = {
+    int.from_bytes(name.ljust(3, b"\0"))
+    for name in re.findall(
+        rb"\w+", b"a are br col dd dt hr img inp li lin met opt p sou td th tr wbr pat cir rec use"
+    )
+}
+_NAME_BYTES = np.array([ord(chr(b).lower()) * chr(b).isalnum() for b in range(128)] + [0] * 128)
+_VALUES = re.compile(rb"""="[^"]*"?|='[^']*'?""")
 
 
 def too_tangled(html: str) -> bool:
     """Whether elements nest too deeply or one has too many attributes: both cost their square."""
     if len(html) < 100_000:
         return False
-    for tag in _LONG_TAG.findall(html):
-        tag = _QUOTED.sub("", tag).partition('="')[0].partition("='")[0]
-        if len(tag.split()) > _MAX_ATTRIBUTES:
+    data = html.encode(errors="replace") + b"<    "
+    codes = np.frombuffer(data, np.uint8)
+    starts = np.flatnonzero(codes == _LESS_THAN)
+    for tag in np.flatnonzero(np.diff(starts) > 2 * _MAX_ATTRIBUTES):
+        inside = _VALUES.sub(b" ", data[starts[tag] : starts[tag + 1]]).partition(b">")
+        if inside[1] and len(inside[0].split()) > _MAX_ATTRIBUTES:
             return True
-    if html.count("<") < 4 * MAX_NESTING:
+    if len(starts) < 4 * MAX_NESTING:
         return False
-    open_elements: dict[str, int] = {}
+    closes = codes[starts + 1] == _SLASH
+    first, second, third = (_NAME_BYTES[codes[starts + closes + n]] for n in (1, 2, 3))
+    names = (first << 16 | second << 8 | third * (second > 0)) * (first >= ord("a"))
     depth = 0
-    for closes, name in _TAG.findall(html):
-        name = name.lower()
-        if not closes and not _NEVER_NESTS.fullmatch(name):
-            open_elements[name] = open_elements.get(name, 0) + 1
-            depth += 1
-            if depth > MAX_NESTING:
-                return True
-        elif closes and open_elements.get(name):
-            open_elements[name] -= 1
-            depth -= 1
-    return False
+    for name, tags in zip(*np.unique(names, return_counts=True), strict=True):
+        if name and tags > MAX_NESTING / 20 and name not in _NEVER_NESTS:
+            balance = np.cumsum(np.where(closes[names == name], -1, 1))
+            depth += int((balance - np.minimum.accumulate(balance)).max())
+    return depth > MAX_NESTING

@@ -20,6 +20,7 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _PLAIN_IN_PATH = re.compile(r"[A-Za-z0-9._~!$'()*,:@-]")
 _NEEDS_TIDYING = re.compile(r"[%?;@]|\.[/:]")
 _BARE_HOST = re.compile(r"(?:[^\s/:?#.@]+\.)+[^\s/:?#.@]+\.?(?::\d+)?(?:[/?#]|$)|localhost\b")
+_ADDRESS = re.compile(r"(?:localhost|[\d.]+)(?:[:/]|$)")
 
 
 def canonical(href: str, base: str | None = None) -> str | None:
@@ -35,9 +36,11 @@ def canonical(href: str, base: str | None = None) -> str | None:
 
 
 def typed_url(text: str) -> str | None:
-    """A URL as a person types it: a bare `example.org` means https."""
+    """A URL as a person types it: a bare `example.org` means https, and a bare address http."""
     text = text.strip()
-    return canonical(f"https://{text}" if _BARE_HOST.match(text) else text)
+    if _BARE_HOST.match(text):
+        text = f"{'http' if _ADDRESS.match(text) else 'https'}://{text}"
+    return canonical(text)
 
 
 def host_of(url: str) -> str:

@@ -1,6 +1,7 @@
 """The spider that every other one extends with its arguments and its strategy."""
 
 from collections.abc import AsyncIterator
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, cast
 
 from scrapy import Request, Spider
@@ -11,15 +12,16 @@ from twisted.python.failure import Failure
 
 from websample.driver.arguments import A, Arguments, parse_arguments
 from websample.driver.job import Job
-from websample.driver.registry import now
 from websample.errors import UserError
 from websample.fetching.failures import Abandoned, FetchFailed
 from websample.fetching.transport import header_text
-from websample.files.lists import read_urls
+from websample.files.lists import names_file, read_urls
 from websample.items import PageItem
 from websample.pages.outcome import Outcome
-from websample.pages.reading import Reading, read_response, unread
+from websample.pages.reading import Reading, read_response, redirected, unread
+from websample.pages.urls import origin_of
 from websample.sources.base import BacklinkSource, FrameSource, Http
+from websample.store.liveness import now
 from websample.strategies.base import Strategy
 from websample.strategies.planner import Reply
 from websample.topics.model import TopicModel
@@ -27,6 +29,7 @@ from websample.topics.model import TopicModel
 __all__ = ["Arguments", "StrategySpider"]
 
 _FROM_SCRAPYD = ("_job", "_version")
+_PERHAPS_NO_HTTPS = (Outcome.DEAD, Outcome.SERVER_ERROR, Outcome.BLOCKED_BY_ROBOTS)
 
 
 class StrategySpider(Spider, Generic[A]):
@@ -114,7 +117,19 @@ class StrategySpider(Spider, Generic[A]):
                 self.job.fail(error)
         return []
 
+    @cached_property
+    def _bare_seeds(self) -> set[str]:
+        """Those typed without a scheme. Of a file's seeds, any home page may have been."""
+        typed = self.arguments.seeds
+        secure = [seed for seed in self.seeds if seed.startswith("https:")]
+        if names_file(typed):
+            return {seed for seed in secure if seed == f"{origin_of(seed)}/"}
+        return set() if "://" in typed else set(secure)
+
     def _item(self, request: Request, reading: Reading) -> PageItem:
+        if reading.outcome in _PERHAPS_NO_HTTPS and request.url in self._bare_seeds:
+            plain = request.url.replace("https", "http", 1)
+            reading = redirected(request.url, plain, "https failed, so http was tried")
         page = PageItem(reading.fields)
         page["fetched_at"] = now()
         page.update(request.meta["fields"])
