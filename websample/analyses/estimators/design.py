@@ -10,6 +10,8 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Kind = Literal["census", "frontier", "walk", "paper", "frame draws", "no sample"]
 
+TINY = 1e-300  # a divisor in place of 0, where the dividend is 0 too
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -53,7 +55,7 @@ class Design:
     def effective_size(self, counted: NDArray[np.bool_]) -> float:
         """The size of a simple random sample as good as these rows (Kish)."""
         weights = self.weights[counted]
-        return float(weights.sum() ** 2 / max(weights @ weights, 1e-300))
+        return float(weights.sum() ** 2 / max(weights @ weights, TINY))
 
 
 def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:

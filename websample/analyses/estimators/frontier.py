@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.analyses.estimators.design import Design, Floats, Mask, Totals, cluster_sums
+from websample.analyses.estimators.design import TINY, Design, Floats, Mask, Totals, cluster_sums
 from websample.analyses.estimators.listed import Listed
 from websample.analyses.estimators.lottery import lottery_weights
 from websample.analyses.estimators.unseen import Mentions, Unseen
@@ -12,7 +12,6 @@ from websample.strategies.base import Record
 MIN_DRAWS = 3  # for a section to be a stratum
 DOUBTFUL_VOTERS = 2  # shrinks the votes on a URL that few pages list
 DOUBT = 0.6
-TINY = 1e-300
 
 
 class FrontierDesign(Design):

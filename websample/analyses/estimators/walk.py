@@ -2,67 +2,95 @@
 
 import numpy as np
 
-from websample.analyses.estimators.design import Design, Floats, Totals, cluster_scatter
+from websample.analyses.estimators.design import TINY, Design, Floats, Totals, cluster_scatter
 from websample.analyses.estimators.listed import Listed
+from websample.analyses.graph import Ids
 from websample.strategies.base import Record
 
 BURN_IN = 0.05
-MAX_VISITS = 2  # so that a link farm cannot take over the estimate
-UNSEEN_BACKLINKS = 5  # added to a page's degree when there are no backlinks at all
+MAX_VISITS = 3
+HOST_ALLOWANCE = 0.01  # of all weight, which any host may have
+HOST_EXCESS = 3
+HIDDEN_BACKLINKS = 2  # added to a page's degree when no backlinks are reported
+SHYNESS = 0.75  # how much of its due a walk without backlinks fails to spend on unlisted pages
 MANY_HOSTS = 30
+LEAST_LISTED = 0.02
 
 
 class WalkDesign(Design):
-    """A *visit* is a walker and a page. Groups of walkers check each other: the URLs that one
-    group's pages list can be counted exactly, so what the others saw of them shows their bias."""
+    """A *visit* is a walker and a page, weighted by the page's inverse degree.
 
-    def __init__(self, record: Record, burn_in: float = BURN_IN) -> None:
+    Groups of walkers check each other. The URLs that the other groups' pages list can be counted
+    exactly, with those pages' votes on what they are like. How a group's visits fall among them
+    shows its bias, and how many fall outside shows the web's size.
+    """
+
+    def __init__(self, record: Record) -> None:
         from scipy.sparse import csr_array
 
         listed = Listed(record)
         rows, ids = len(listed.pages), len(listed.host)
         missed, reported = record["backlink_checks"]
-        self._missing = (missed + 0.01) / (missed + reported + 0.01)
+        self._missing = missing = missed / (missed + reported) if reported else 1.0
         self._rows = visited = listed.row_of[record["visit_page"]]
         self._groups = groups = record["visit_group"]
-        degrees = record["strength"][visited] + UNSEEN_BACKLINKS * self._missing
-        weights = np.minimum(record["visit_count"], MAX_VISITS) / degrees
-        weights *= record["visit_time"] > burn_in * record["visit_time"].max()
-        self._weights = weights = weights / weights.sum()
+        weights = np.minimum(record["visit_count"], MAX_VISITS).astype(float)
+        weights /= record["strength"][visited] + HIDDEN_BACKLINKS * missing
+        weights *= record["visit_time"] > BURN_IN * record["visit_time"].max()
+        hosts = listed.host[record["visit_page"]]
+        weights *= _trimming(
+            hosts, weights, listed.host[np.flatnonzero(np.bincount(listed.targets))]
+        )
 
-        self._listed_by_row = np.zeros(rows)  # each row's part in the votes on all listed URLs
+        tally = np.zeros(rows)  # each row's part in the votes on all listed URLs
         self._ballots = []
-        self._known = np.zeros(len(visited), bool)
+        self._known = known = np.zeros(len(visited), bool)
         to_rows = listed.row_of[listed.targets]
         heard = np.flatnonzero(to_rows >= 0)
         for group in np.unique(groups):
-            mine = np.flatnonzero(groups == group)
+            visits = np.flatnonzero(groups == group)
             voters = np.bincount(visited[groups != group], minlength=rows) > 0
             votes = listed.votes * voters[listed.sources]
             received = np.bincount(listed.targets, votes, ids)
-            votes = votes / np.maximum(received, 1e-300)[listed.targets]
-            self._listed_by_row += weights[mine].sum() * np.bincount(listed.sources, votes, rows)
-            ballots = csr_array(
-                (votes[heard], (to_rows[heard], listed.sources[heard])), (rows, rows)
+            votes /= np.maximum(received, TINY)[listed.targets]
+            tally += (
+                weights[visits].sum() / weights.sum() * np.bincount(listed.sources, votes, rows)
             )
-            self._ballots.append((mine, ballots[visited[mine]]))
-            self._known[mine] = received[listed.pages[visited[mine]]] > 0
+            entries = votes[heard], (to_rows[heard], listed.sources[heard])
+            self._ballots.append((visits, csr_array(entries, (rows, rows))[visited[visits]]))
+            known[visits] = received[listed.pages[visited[visits]]] > 0
 
-        self.known_share = float(weights @ self._known)
-        listed_count = self._listed_by_row.sum()
-        self._listed_by_row /= max(listed_count, 1e-300)
-        self.sized = self.known_share > 0
-        self._size = listed_count / self.known_share if self.sized else 1.0
-        hosts = listed.host[record["visit_page"]]
+        # Without backlinks a walk arrives only by links, so it meets listed pages too often.
+        weights[~known] /= 1 - SHYNESS * missing
+        self.sized = bool(weights @ known > 0)
+        self._weights = weights * (tally.sum() / (weights @ known) if self.sized else 1)
+        self._tally = tally / max(tally.sum(), TINY)
+        self.unseen_share = float(weights @ ~known / weights.sum())
+        if self.unseen_share > 1 - LEAST_LISTED:
+            self.shortfall = "the walks have hardly met each other, so the web may be far larger"
         self._clusters = hosts if len(np.unique(hosts)) >= MANY_HOSTS else visited
-        super().__init__("walk", self._size * np.bincount(visited, weights, rows))
+        super().__init__("walk", np.bincount(visited, self._weights, rows))
 
     def totals(self, values: Floats) -> Totals:
-        corrections = np.outer(self._known, self._listed_by_row @ values)
+        weights, known = self._weights, self._known
+        corrections = np.outer(known, self._tally @ values)
         for visits, ballots in self._ballots:
             corrections[visits] -= ballots @ values
-        weights = self._size * self._weights[:, None]
-        parts = weights * (values[self._rows] + corrections)
-        scatters = [cluster_scatter(by, parts) for by in (self._groups, self._clusters)]
-        bias = min(1.0, 4 * self._missing) * (weights * corrections).sum(axis=0)
-        return Totals(parts.sum(axis=0), [1.1 * scatter for scatter in scatters], [1.1 * bias])
+        parts = weights[:, None] * (values[self._rows] + corrections)
+        total = parts.sum(axis=0)
+        residuals = parts - np.outer(weights * known, total) / max(weights @ known, TINY)
+        scatters = [1.1 * cluster_scatter(by, residuals) for by in (self._groups, self._clusters)]
+        vote_doubt = min(1.0, 4 * self._missing) * weights @ corrections
+        shyness_doubt = SHYNESS * self._missing / 2 * parts[~known].sum(axis=0)
+        size_doubt = 0.6 * self._missing**2 * self.unseen_share * total  # cancels in a share
+        return Totals(total, scatters, [vote_doubt, shyness_doubt, size_doubt])
+
+
+def _trimming(hosts: Ids, weights: Floats, hosts_of_listed: Ids) -> Floats:
+    """By visit, a factor that keeps its host's weight in proportion to the host's known URLs.
+
+    A link farm holds walkers for long, and would otherwise take over the estimate.
+    """
+    of_listed = np.bincount(hosts_of_listed, minlength=hosts.max() + 1) / len(hosts_of_listed)
+    allowed = np.maximum(HOST_ALLOWANCE, HOST_EXCESS * of_listed[hosts]) * weights.sum()
+    return np.asarray(np.minimum(1, allowed / np.maximum(np.bincount(hosts, weights)[hosts], TINY)))

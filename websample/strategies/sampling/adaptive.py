@@ -18,10 +18,10 @@ from websample.strategies.sampling.precision import Precision
 
 DRAWS_PER_REQUEST = 500
 SEEDS_BEFORE_FRAME = 32
-FIRST_REVIEW = 64
-LATEST_SWITCH = 0.4  # of the budget: a switch starts the sample afresh
+REVIEW_AT = 0.2  # of the budget
+LATEST_SWITCH = 0.4  # a switch starts the sample afresh
 MANY_HOSTS = 20  # beyond the seeds'
-SMALL_WEB = 5  # times the budget
+SMALL_WEB = 3  # times the budget
 VAST_SITE = 30
 
 
@@ -44,7 +44,7 @@ class AdaptiveSampling(Strategy):
         self._frame_wanted = frame
         self._frame_awaited = self._frame_cut_off = self._draining = False
         self._precision = Precision(precision) if precision else None
-        self._next_review = FIRST_REVIEW
+        self._reviewed_budget = 0
         self._may_walk = True
         self.stage: HostWalk | Frontier | FrameDraws | None = None
 
@@ -164,10 +164,13 @@ class AdaptiveSampling(Strategy):
         return 2 * len({web.host[page] for page in self.listings.pages}) >= len(known)
 
     def _review(self) -> Design | None:
-        """The sample so far, each time that it has doubled."""
-        if not self._next_review <= len(self.listings) <= LATEST_SWITCH * self.web.budget:
+        """The sample so far, once for each budget that the run is given."""
+        budget = self.web.budget
+        if budget == self._reviewed_budget:
             return None
-        self._next_review = 2 * len(self.listings)
+        if not REVIEW_AT * budget <= len(self.listings) <= LATEST_SWITCH * budget:
+            return None
+        self._reviewed_budget = budget
         design = design_of_record(self.record())
         return None if design.exact or not design.sized else design
 
