@@ -20,11 +20,12 @@ from websample.topics.language import language_of
 from websample.topics.levels import Taxonomy
 from websample.topics.model_file import not_a_model, read_model, write_model
 from websample.topics.scorer import Scorer
-from websample.topics.unclassified import Unclassified, nothing_to_read
+from websample.topics.unclassified import Unclassified, nothing_to_read, page_text
 from websample.topics.vocabulary import Vocabulary
 from websample.topics.words import chunks, words
 
 BUILT_IN = "built-in"
+BUILT_IN_FILE = files(__package__) / "data" / "built-in.model"
 
 _FAMILIAR, _UNFAMILIAR = 0.8, 0.5  # shares of a text's distinct words that the model knows
 _WHOLE_LANGUAGE = 20_000  # terms
@@ -74,9 +75,9 @@ class TopicModel:
 
     def classify(self, document: Document) -> Classification:
         if reason := nothing_to_read(document):
-            language = language_of(chunks(f"{document.title} {document.text}"))
+            language = language_of(chunks(page_text(document)))
             return Classification(None, None, language, reason.value)
-        return self.classify_text(f"{document.title} {document.text}")
+        return self.classify_text(page_text(document))
 
     def classify_text(self, text: str) -> Classification:
         pieces = chunks(text)
@@ -113,7 +114,7 @@ def _digest(card: ModelCard, scorer: Scorer) -> str:
 
 @cache
 def _built_in() -> TopicModel:
-    with (files(__package__) / "data" / "built-in.model").open("rb") as file:
+    with BUILT_IN_FILE.open("rb") as file:
         return _read(file, "the built-in model")
 
 

@@ -1,4 +1,4 @@
-"""Why a page gets no topic."""
+"""What a model reads of a page, and why a page may get no topic."""
 
 import re
 from enum import StrEnum
@@ -30,6 +30,10 @@ _EMPTY_ROOT = re.compile(
     r"[^>]{0,200}>\s*</",
     re.IGNORECASE,
 )
+
+
+def page_text(document: Document) -> str:
+    return f"{document.title} {document.text}"
 
 
 def nothing_to_read(document: Document) -> Unclassified | None:
