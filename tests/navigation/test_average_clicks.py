@@ -93,7 +93,7 @@ def test_a_radius_or_a_target_fetches_nothing_farther(seed):
     finished = crawl(strategy, web, [0], shuffle=seed)
     assert set(strategy.fields) == {page for page, far in truth.items() if far <= 2.5}
     assert "radius of 2.5" in finished.planner.end_reason
-    target = [page for page in truth if page in map(url, range(150, 160))][0]
+    target = next(page for page in truth if page in map(url, range(150, 160)))
     strategy = Recording(target)
     crawl(strategy, web, [0], shuffle=seed)
     assert strategy.fields[target]["distance"] == pytest.approx(truth[target])
@@ -106,7 +106,7 @@ def test_a_page_exactly_at_the_radius_is_within_it():
 
 
 class OneSite(Gate):
-    def bar(self, address):
+    def bar(self, web, address):
         return None if "//site.test/" in address else Outcome.OUT_OF_SCOPE
 
 

@@ -66,6 +66,12 @@ class Clicks(Result):
         sentences.append(f"Broken links found: {len(self.broken):,}.")
         return " ".join(sentences)
 
+    def methods(self) -> str:
+        return (
+            "Distances were shortest paths over the links found, in clicks and in average-clicks "
+            f"(Matsuo, Ohsawa and Ishizuka 2003), with α = {self.alpha:g}. Redirects added nothing."
+        )
+
     def tables(self) -> list[Table]:
         spread = [
             Column(f"{name} average-clicks", "number") for name in ("Least", "Median", "Most")
@@ -75,7 +81,7 @@ class Clicks(Result):
             (link.url, link.problem, len(link.held_by), " ".join(link.held_by[:_HOLDERS_SHOWN]))
             for link in self.broken
         ]
-        holders = [Column("Pages holding it", "count"), Column(f"Nearest {_HOLDERS_SHOWN}")]
+        holders = [Column("Pages holding it", "count"), Column(f"Nearest {_HOLDERS_SHOWN}", "url")]
         tables = [
             _paths_table("Path to the target", [self.target] if self.target else []),
             Table("Pages by clicks", [Column("Clicks"), Column("Pages", "count"), *spread], levels),
@@ -87,7 +93,16 @@ class Clicks(Result):
     def charts(self) -> list[Chart]:
         labels = [_label(level) for level in self.levels]
         pages = Series("Pages", [level.pages for level in self.levels])
-        return [Bars("Pages by clicks from the start", labels, [pages], "pages", shares=False)]
+        return [
+            Bars(
+                "Pages by clicks from the start",
+                labels,
+                [pages],
+                "pages",
+                shares=False,
+                label_axis="Clicks",
+            )
+        ]
 
 
 def applies(runs: Sequence[RunData]) -> bool:
@@ -223,8 +238,8 @@ def _paths_table(title: str, pages: list[PagePath]) -> Table:
             page.clicks,
             page.average_clicks,
             "exact" if page.exact else "upper bound",
-            " > ".join(page.path),
+            " ".join(page.path),
         )
         for page in pages
     ]
-    return Table(title, [*columns, Column("Distance is"), Column("Path")], rows)
+    return Table(title, [*columns, Column("Distance is"), Column("Path", "url")], rows)

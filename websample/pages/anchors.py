@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from websample.pages.document import Document
 
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # noncharacters, which Unicode sets aside for such marks
+OPEN, CLOSE, EDGE = "\ufdd0", "\ufdd1", "\ufdd2"  # Unicode sets these aside for private marks
+_BLOCKS = frozenset({"p", "li", "dd", "dt", "div", "figcaption", "h1", "h2", "h3", "h4"})
 _UNSEEN = ["script", "style", "template"]
 NOWHERE = 1 << 30  # the position of a link outside the text: any slice around it is empty
 
@@ -42,32 +43,38 @@ def anchors(document: Document, reach: int = 10) -> list[Anchor]:
 
 
 def anchored_text(document: Document) -> AnchoredText:
-    """Where each of `document.links` sits in the text: at its first anchor that has words.
-
-    An anchor without text, such as an image, reads as its `alt`, `aria-label` or `title`.
-    """
-    starts, ends = [NOWHERE] * len(document.links), [NOWHERE] * len(document.links)
-    tree = document.tree.clone()
-    tree.strip_tags(_UNSEEN, recursive=True)
-    if tree.body is None:
-        return AnchoredText([], starts, ends)
-    marked = _mark_anchors(tree.body, document)
-    first, *pieces = tree.body.text(separator=" ").split(_OPEN)
+    """Where each of `document.links` sits in the text: at its first anchor that has words."""
+    text, marked = marked_text(document)
+    first, *pieces = text.replace(EDGE, " ").split(OPEN)
     words = first.split()
+    starts, ends = [NOWHERE] * len(document.links), [NOWHERE] * len(document.links)
     for index, piece in zip(marked, pieces, strict=False):
-        inside, _, outside = piece.partition(_CLOSE)
+        inside, _, outside = piece.partition(CLOSE)
         starts[index] = len(words)
         words += inside.split()
         ends[index] = len(words)
-        words += outside.replace(_CLOSE, " ").split()
+        words += outside.replace(CLOSE, " ").split()
     return AnchoredText(words, starts, ends)
 
 
+def marked_text(document: Document) -> tuple[str, list[int]]:
+    """The visible text with `OPEN` and `CLOSE` around anchors, and each one's index in `links`.
+
+    `EDGE` stands at both ends of a paragraph or list item that holds an anchor. A link marked twice
+    had no words the first time. An image reads as its `alt`, or the link's `aria-label` or `title`.
+    """
+    tree = document.tree.clone()
+    tree.strip_tags(_UNSEEN, recursive=True)
+    if tree.body is None:
+        return "", []
+    marked = _mark_anchors(tree.body, document)
+    return tree.body.text(separator=" "), marked
+
+
 def _mark_anchors(body: LexborNode, document: Document) -> list[int]:
-    """Put marks around anchors, so that one call finds all text. Returns their links' indexes."""
     unplaced = {link: index for index, link in enumerate(document.links)}
     targets: dict[str, str | None] = {}
-    marked = []
+    marked, last_block = [], 0
     for node in body.css("a[href]"):
         href = (node.attrs["href"] or "").partition("#")[0]
         if href not in targets:
@@ -80,12 +87,16 @@ def _mark_anchors(body: LexborNode, document: Document) -> list[int]:
         label = "" if has_text else _label(node)
         if has_text or label:
             del unplaced[target]
-        node.insert_before(_OPEN + label)
-        node.insert_after(_CLOSE)
+        node.insert_before(f"{OPEN} {label}")
+        node.insert_after(CLOSE)
+        if (block := node.parent) and block.mem_id != last_block and block.tag in _BLOCKS:
+            last_block = block.mem_id
+            block.insert_before(EDGE)
+            block.insert_after(EDGE)
     return marked
 
 
 def _label(node: LexborNode) -> str:
     image = node.css_first("img[alt]")
-    labels = image and image.attrs["alt"], node.attrs.get("aria-label"), node.attrs.get("title")
-    return next(filter(None, labels), "").strip()
+    alt = image.attrs["alt"] if image else None
+    return (alt or node.attrs.get("aria-label") or node.attrs.get("title") or "").strip()

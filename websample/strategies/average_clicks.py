@@ -62,7 +62,7 @@ class AverageClicks(Strategy):
 
     def next_request(self) -> Fetch | None:
         web, queue = self.web, self._queue
-        while queue and web.asked(queue[0][2]):
+        while queue and (web.asked(queue[0][2]) or self._barred(queue[0][2])):
             heapq.heappop(queue)
         if not queue:
             if not web.in_flight:
@@ -94,9 +94,14 @@ class AverageClicks(Strategy):
         # The user named the target, so a link to it counts even from outside the scope.
         sought = self._target.among(answer.links, self.web)
         self._offer([*answer.followable, *sought], onward)
+        if route.clicks == 0:  # another seed's redirect may yet bring these into scope
+            self._offer([link for link in answer.links if link in self.web.barred], onward)
         for known in map(self.web.resolve, sought):
             if known in self.web.outcomes:  # the target redirects to a page already passed
                 self._arrive(known)
+
+    def _barred(self, page: int) -> bool:
+        return page in self.web.barred and page not in self._target.pages
 
     def _offer(self, pages: list[int], route: Route) -> None:
         distance = route.distance

@@ -38,5 +38,6 @@ class Target:
         self.pages: set[int] = set()  # its spellings seen so far, and where they redirect
 
     def among(self, pages: Iterable[int], web: KnownWeb) -> list[int]:
+        """Those of `pages` that are the target."""
         self.pages.update(web.ids[url] for url in self._spellings if url in web.ids)
         return sorted(self.pages.intersection(pages)) if self.pages else []

@@ -1,0 +1,1 @@
+"""Focused crawls, searches, distances, locality and growth models."""

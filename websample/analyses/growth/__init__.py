@@ -1,0 +1,1 @@
+"""Models of how a web grows, and their degrees beside a real run's."""
