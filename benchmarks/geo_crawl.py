@@ -84,7 +84,9 @@ def main() -> None:
             web = GeoWeb(arguments.pages, seed, signal=SIGNALS[signal])
             existing.append(sum(is_wanted(web, territory, url) for url in web.urls))
             counts.append([collected(web, territory, way, arguments.budgets) for way in ROUTINGS])
-        for budget, by_web in zip(arguments.budgets, np.array(counts).transpose(2, 0, 1), strict=True):
+        for budget, by_web in zip(
+            arguments.budgets, np.array(counts).transpose(2, 0, 1), strict=True
+        ):
             means = by_web.mean(axis=0)
             best = 1 + means[1:].argmax()
             each = ", ".join(f"{ratio:.2f}" for ratio in by_web[:, 0] / by_web[:, best])

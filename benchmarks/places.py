@@ -143,9 +143,7 @@ def business_pages(data: Path, part: str, misses: bool) -> None:
         city, best = cities[page.url], reading.places[0][0] if reading.places else None
         distance = math.inf
         if best:
-            distance = known.kilometres_from(
-                known.rows_of([best.id])[0], city.latitude, city.longitude
-            )
+            distance = known.kilometres_from(best.row, city.latitude, city.longitude)
         verdict = "it" if best == city else "near" if distance <= 40 else "far" if best else "none"
         counts.update([verdict, "pages"], addressed=bool(reading.addresses))
         if misses and verdict in ("far", "none"):

@@ -71,7 +71,8 @@ class Layout:
         return self._subtopics(self._random.choice(len(_HOST_SHARES), count, p=_HOST_SHARES))
 
     def _subtopics(self, tops: Ids) -> Ids:
-        return tops * SUBTOPICS + self._random.choice(SUBTOPICS, len(tops), p=_SUBTOPIC_SHARES)
+        drawn = self._random.choice(SUBTOPICS, len(tops), p=_SUBTOPIC_SHARES)
+        return np.asarray(tops * SUBTOPICS + drawn)
 
     def _grow_trees(self, one_site: bool) -> None:
         """A page mostly takes its parent's topic, so that sections hang together."""

@@ -1,7 +1,6 @@
 """The world's towns of 500 people or more, from GeoNames, and the names that they go by."""
 
 import io
-from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -30,6 +29,7 @@ class Place:
     latitude: float
     longitude: float
     population: int
+    row: int  # in the gazetteer
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.name, self.region, self.country)))
@@ -61,7 +61,7 @@ class Area:
 
 
 class Gazetteer:
-    """Towns are rows of arrays. Names are kept sorted, which loads faster than a dict would."""
+    """Towns are rows of arrays. Objects are made only for the names and towns that are met."""
 
     def __init__(self, packed: bytes) -> None:
         arrays = np.load(io.BytesIO(packed))
@@ -84,13 +84,19 @@ class Gazetteer:
         self.given_names = frozenset(tables["given_names"])
         self.family_names = frozenset(tables["family_names"])
         self.common_words = frozenset(tables["common_words"])
-        self.keys: list[str] = arrays["keys"].tobytes().decode().split("\n")
+        self.area_starts = {key[:length] for key in self.areas for length in range(1, len(key) + 1)}
+        keys = arrays["keys"].tobytes().decode().split("\n")
+        self.keys: dict[str, int] = dict(zip(keys, range(len(keys)), strict=True))
         self._key_odds: NDArray[Any] = arrays["key_odds"] / 10
         self._names = arrays["names"]
         self._name_ends = np.flatnonzero(np.append(self._names, 10) == 10)
         self._key_starts = np.append(0, arrays["key_sizes"].cumsum())
-        self._key_rows = arrays["key_row_steps"].cumsum()
-        self._key_aliases = arrays["key_aliases"]
+        rows = arrays["key_row_steps"].cumsum()
+        weights = np.maximum(self.populations[rows], _SMALLEST)
+        weights = weights * np.where(arrays["key_aliases"], ALIAS_WEIGHT, 1)
+        by_key = np.repeat(np.arange(len(keys)), arrays["key_sizes"])
+        order = np.argsort(by_key * 1e9 - weights, kind="stable")
+        self._key_rows, self._key_weights = rows[order], weights[order]
         self.name = lru_cache(maxsize=1 << 16)(self._name)
         self.within = lru_cache(maxsize=1 << 14)(self._within)
         self.place = lru_cache(maxsize=1 << 15)(self._place)
@@ -101,7 +107,7 @@ class Gazetteer:
 
     def log_odds(self, key: str) -> float:
         """`Name.log_odds`, for a key that is known."""
-        return float(self._key_odds[bisect_left(self.keys, key)])
+        return float(self._key_odds[self.keys[key]])
 
     def _place(self, row: int) -> Place:
         return Place(
@@ -112,24 +118,21 @@ class Gazetteer:
             float(self.latitudes[row]),
             float(self.longitudes[row]),
             int(self.populations[row]),
+            int(row),
         )
 
     def _name(self, key: str) -> Name | None:
-        at = bisect_left(self.keys, key)
-        if self.keys[at : at + 1] != [key]:
+        if (at := self.keys.get(key)) is None:
             return None
-        span = slice(*self._key_starts[at : at + 2].tolist())
-        rows = self._key_rows[span]
-        weights = np.maximum(self.populations[rows], _SMALLEST).astype(float)
-        weights[self._key_aliases[span]] *= ALIAS_WEIGHT
-        order = np.argsort(-weights, kind="stable")
-        return Name(key, float(self._key_odds[at]), rows[order], weights[order])
+        span = slice(self._key_starts.item(at), self._key_starts.item(at + 1))
+        return Name(key, self._key_odds.item(at), self._key_rows[span], self._key_weights[span])
 
     def area_alone(self, key: str) -> Area | None:
         """The state or country that a name means on its own, unless a large city has it too."""
-        area, name = self.areas.get(key), self.name(key)
-        is_city = name and name.weights[0] > LARGE_CITY
-        return area if area and area.spelled_out and not is_city else None
+        area = self.areas.get(key)
+        if not area or not area.spelled_out:
+            return None
+        return None if (name := self.name(key)) and name.weights[0] > LARGE_CITY else area
 
     def may_split(self, name: Name, words: list[str]) -> bool:
         """`La Grange` may be LaGrange, but `A Very` is not Avery."""
@@ -142,10 +145,6 @@ class Gazetteer:
         if key in self.given_names and after in self.family_names:
             return True
         return before in self.given_names and (key in self.family_names or key in self.given_names)
-
-    def begins_name(self, key: str) -> bool:
-        at = bisect_left(self.keys, key)
-        return at < len(self.keys) and self.keys[at].startswith(key)
 
     def _within(self, name: Name, area: Area) -> Name | None:
         """The name, for its towns in the area only. A region counts for more than a country."""
@@ -176,12 +175,10 @@ class Gazetteer:
 
     @cached_property
     def points(self) -> NDArray[Any]:
-        """By row, in kilometres from the Earth's centre."""
-        return unit_vectors(self.latitudes, self.longitudes) * EARTH_RADIUS_KM
+        return in_space(self.latitudes, self.longitudes)
 
     def kilometres_from(self, rows: NDArray[Any] | int, latitude: float, longitude: float) -> Any:
-        point = unit_vectors(latitude, longitude) * EARTH_RADIUS_KM
-        return np.linalg.norm(self.points[rows] - point, axis=-1)
+        return np.linalg.norm(self.points[rows] - in_space(latitude, longitude), axis=-1)
 
 
 @cache
@@ -189,9 +186,11 @@ def gazetteer() -> Gazetteer:
     return Gazetteer((files("websample.places") / "data/gazetteer.npz").read_bytes())
 
 
-def unit_vectors(latitudes: Any, longitudes: Any) -> NDArray[Any]:
+def in_space(latitudes: Any, longitudes: Any) -> NDArray[Any]:
+    """In kilometres from the Earth's centre, where a chord is close enough to a distance."""
     north, east = np.radians(latitudes), np.radians(longitudes)
-    return np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], -1)
+    axes = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
+    return np.stack([EARTH_RADIUS_KM * axis for axis in axes], -1)
 
 
 def _areas(regions: list[list[Any]], countries: dict[str, list[str]]) -> dict[str, Area]:

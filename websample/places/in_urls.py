@@ -28,7 +28,7 @@ def url_towns(url: str) -> list[tuple[int, float]]:
     found = []
     for index, segment in enumerate(segments):
         for name, log_odds in _names(segment):
-            if log_odds < CERTAIN:  # as in /tx/austin/ and portland.me.example.org
+            if _DOUBTFUL < log_odds < CERTAIN:  # as in /tx/austin/ and portland.me.example.org
                 for other in segments[max(0, index - 1) : index] + segments[index + 1 : index + 2]:
                     if local := _in_state(name, "".join(_words(other))):
                         name, log_odds = local, CERTAIN + min(0, log_odds)
@@ -66,9 +66,11 @@ def _longest_name(words: list[str], first: int) -> tuple[Name | None, int]:
     best: tuple[Name | None, int] = None, first + 1
     for end, word in enumerate(words[first : first + _LONGEST_NAME], first + 1):
         key += spelled_out(word)
-        if not known.begins_name(key):
-            break
-        if (name := known.name(key)) and known.may_split(name, words[first:end]):
+        if (
+            key in known.keys
+            and (name := known.name(key))
+            and known.may_split(name, words[first:end])
+        ):
             best = name, end
     return best
 
@@ -101,8 +103,8 @@ def _run_in(word: str) -> list[tuple[Name, float]]:
         if not _is_words(word[:start]):
             continue
         for end in range(start + 4, len(word) + 1):
-            if not known.begins_name(word[start:end]):
-                break
+            if word[start:end] not in known.keys:
+                continue
             name, rest = known.name(word[start:end]), word[end:]
             if not name or (best and len(name.key) <= len(best[0][0].key)):
                 continue

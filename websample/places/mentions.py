@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from websample.places.gazetteer import LARGE_CITY, Area, Name, gazetteer
@@ -16,9 +17,12 @@ _JOINT = (
     r"(?:(?: +|-)(?:(?:de|del|do|dos|da|du|des|di|am|an der|im|of|on|upon|sur|en|la|le|les)[ -])?"
     r"|(?:(?<=\b[SFMD][tTrs])|(?<=\bSte)|(?<=\bMrs))\. ?)"
 )
-_RUN = re.compile(rf"{CAPITAL}(?<!\w.){_TAIL}(?:{_JOINT}{CAPITAL}{_TAIL})*(?!\w)")
+_RUN = re.compile(rf"({CAPITAL}(?<!\w.){_TAIL}(?:{_JOINT}{CAPITAL}{_TAIL})*)(?!\w)")
 _RUN_WORD = re.compile(r"(?:[A-Z]\.){2}|[^ .-]+")
-_QUALIFIER = re.compile(r"(\s*[,(/|–-]\s*|\s+(?:in )?)([A-Z]\.?[A-Z]\b|W\. ?Va\b|\w+(?: \w+){0,3})")
+_QUALIFIER = re.compile(
+    rf"(\s*+[,(/|–-]\s*+|\s++(?:in )?)(?={CAPITAL})"
+    rf"([A-Z]\.?[A-Z]\b|W\. ?Va\b|\w+(?: (?:of |and )?{CAPITAL}\w*){{0,3}})"
+)
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _LOCATIVE = re.compile(r"\b(?:(in|near|downtown)|(?i:in|near|at|from|to|of|serving|visit))\s+\Z")
 _SPEAKS = re.compile(r",? (?:said|says|told|wrote|who|added|asked)\b")
@@ -31,6 +35,7 @@ _FEATURES = {
     "lane", "way", "river", "ocean", "highway",
 }  # fmt: skip
 _WORDLIKE_CODES = {"in", "or", "me", "ok", "hi", "oh", "id", "on", "act", "co"}
+_HOPELESS = -5.0  # log odds that only a state or a country after the name can make up for
 _LONGEST_NAME = 5  # words
 
 
@@ -74,13 +79,17 @@ def chance(log_odds: float) -> float:
 def scan(text: str) -> Scan:
     """A line break parts two names, as between the items of a menu."""
     found, people, taken = Scan(), set(), 0
-    for run in _RUN.finditer(text):
-        for start, end, name, area, county, log_odds, person in _matches(run[0]):
-            start, end = run.start() + start, run.start() + end
+    parts = _RUN.split(text)  # runs, and the text between them
+    matches, offsets = list(map(_matches, parts[1::2])), list(accumulate(map(len, parts)))[::2]
+    for in_run, offset in compress(zip(matches, offsets, strict=False), matches):
+        for start, end, name, area, county, log_odds, person in in_run:
+            start, end = offset + start, offset + end
             if start < taken:
                 continue
             if county:
                 found.counties.add(county)
+                continue
+            if log_odds < _HOPELESS and not person and not _QUALIFIER.match(text, end):
                 continue
             mention = name and mention_at(text, start, end, name, log_odds, found)
             if mention and mention.qualified_to:
@@ -91,7 +100,7 @@ def scan(text: str) -> Scan:
             elif name and (person or _SPEAKS.match(text, end)):
                 people.add(name.key)
                 continue
-            if mention:
+            if mention and mention.log_odds >= _HOPELESS:
                 found.mentions.append(mention)
     _keep_one_sense(found.mentions, people)
     return found
@@ -136,7 +145,10 @@ def _is_list(name: Name, local: Name, qualifier: str) -> bool:
 @lru_cache(maxsize=1 << 15)
 def _areas_at(text: str) -> list[tuple[int, Area, bool]]:
     """The areas that `text` may begin with, longest first: length, area, and if abbreviated."""
-    words, areas = text.split(" "), []
+    words = text.split(" ")
+    areas: list[tuple[int, Area, bool]] = []
+    if name_key(words[0]) not in gazetteer().area_starts:
+        return areas
     for count in range(len(words), 0, -1):
         written = " ".join(words[:count])
         key = name_key(written)
@@ -151,12 +163,19 @@ def _areas_at(text: str) -> list[tuple[int, Area, bool]]:
 @lru_cache(maxsize=1 << 16)
 def _matches(run: str) -> list[_Match]:
     """The longest names in a run of capitalised words."""
+    known = gazetteer()
+    if run.isalpha() and (key := name_key(run)) not in known.keys and key not in known.areas:
+        return []
     words = list(_RUN_WORD.finditer(run))
     keys = [name_key(word[0]) for word in words]
     matches, first = [], 0
     while first < len(words):
-        for last in range(min(first + _LONGEST_NAME, len(words)) - 1, first - 1, -1):
-            if match := _match(words, keys, first, last):
+        joined = list(accumulate(keys[first : first + _LONGEST_NAME]))
+        while joined:
+            key, last = joined.pop(), first + len(joined)
+            listed = key in known.keys or key in known.areas or key in known.county_numbers
+            possessive = key[-1:] == "s" and _POSSESSIVE.search(words[last][0])
+            if (listed or possessive) and (match := _match(words, keys, first, last)):
                 matches.append(match)
                 first = last
                 break

@@ -12,6 +12,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def name_words(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes."""
+    if text.isascii():
+        return _WORD.findall(text.lower().replace("'", "").replace("`", ""))
     folded = unicodedata.normalize("NFKD", text).casefold().translate(_FOLD)
     return _WORD.findall(_DROPPED.sub("", folded))
 
@@ -23,4 +25,6 @@ def spelled_out(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """`St. Louis` and `saint-louis` are both `saintlouis`."""
+    if name.isascii() and name.isalpha():
+        return spelled_out(name.lower())
     return "".join(map(spelled_out, name_words(name)))

@@ -65,13 +65,13 @@ def read_text(
         by_name[mention.name] += mention.chance * (
             _TITLE_WEIGHT if mention.end <= len(title) else 1
         )
-    evidence: dict[Place, float] = defaultdict(float)
+    evidence: dict[int, float] = defaultdict(float)
     for name, weight in by_name.items():
         for row, chance in towns[name]:
-            evidence[gazetteer().place(row)] += weight * chance
+            evidence[row] += weight * chance
     for address in addresses:
         if address.town:
-            evidence[address.town] += _ADDRESS_WEIGHT
+            evidence[address.town.row] += _ADDRESS_WEIGHT
     return PageReading(_scored(evidence), addresses, found.mentions, towns, setting)
 
 
@@ -91,13 +91,16 @@ def plain_spaces(text: str) -> str:
     return text
 
 
-def _scored(evidence: dict[Place, float]) -> list[tuple[Place, float]]:
+def _scored(evidence: dict[int, float]) -> list[tuple[Place, float]]:
     """One sure mention scores 0.5. More raise the score, and other places lower it."""
     total = sum(evidence.values())
     best = sorted(evidence.items(), key=lambda pair: -pair[1])[:MOST_PLACES]
     return [
-        (place, round(weight / (weight + 1 + math.sqrt(max(total - weight, 0))), 3))
-        for place, weight in best
+        (
+            gazetteer().place(row),
+            round(weight / (weight + 1 + math.sqrt(max(total - weight, 0))), 3),
+        )
+        for row, weight in best
         if weight >= _FAINT
     ]
 

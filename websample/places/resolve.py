@@ -1,5 +1,6 @@
 """Which of its towns a name means, by size and by the other places in the same text."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.places.gazetteer import Name, gazetteer
-from websample.places.mentions import Scan
+from websample.places.mentions import Scan, chance
 
 Towns = list[tuple[int, float]]  # rows of the gazetteer with their chances, best first
 
@@ -18,6 +19,7 @@ _PAGE_LANGUAGE, _PAGE_COUNTRY = 20.0, 100.0
 _ENGLISH_IS_AMERICAN = 4.0  # on a host without a national suffix
 _NEIGHBOUR, _SAME_REGION = 2000.0, 15.0
 _NEIGHBOUR_KM = 80.0
+_UNLIKELY = -2.0  # log odds under which a name is not worth weighing
 _WITNESSES = 24  # bounds the cost on a page that lists many places
 
 
@@ -33,10 +35,11 @@ def resolve(found: Scan, setting: Setting) -> dict[Name, Towns]:
     """The likely towns for each name that is mentioned."""
     belief: dict[Name, float] = {}
     for mention in found.mentions:
-        belief[mention.name] = max(belief.get(mention.name, 0), mention.chance)
-    towns = {name: [(int(name.rows[0]), 1.0)] for name in belief}
-    ambiguous = [name for name in belief if len(name.rows) > 1]
-    if not ambiguous:
+        if mention.log_odds > belief.get(mention.name, -math.inf):
+            belief[mention.name] = mention.log_odds
+    towns = {name: [(name.rows.item(0), 1.0)] for name in belief}
+    belief = {name: chance(odds) for name, odds in belief.items() if odds > _UNLIKELY}
+    if all(len(name.rows) == 1 for name in belief):
         return towns
     known, regions = gazetteer(), _region_factors(found, setting)
     sizes = np.array([len(name.rows) for name in belief])
@@ -51,10 +54,10 @@ def resolve(found: Scan, setting: Setting) -> dict[Name, Towns]:
     likely = np.flatnonzero(chances > 0.02)
     likely = likely[np.argsort(-chances[likely], kind="stable")]
     names, weighed = list(belief), dict[Name, Towns]()
-    for owner, row, chance in zip(
+    for owner, row, share in zip(
         *(a[likely].tolist() for a in (owners, rows, chances)), strict=True
     ):
-        weighed.setdefault(names[owner], []).append((row, chance))
+        weighed.setdefault(names[owner], []).append((row, share))
     return towns | weighed
 
 

@@ -16,7 +16,7 @@ class Territory:
         self.nodes = min(nodes, len(places))
         self.node_of = _balanced([place.population for place in places], self.nodes)
         known = gazetteer()
-        rows = known.rows_of(self.ids).tolist()
+        rows = [place.row for place in places]
         own = {row: target for target, row in enumerate(rows)}
         districts = {part: own[city] for part, city in known.parts.items() if city in own}
         members = (_around(rows, radius) if radius else {}) | districts | own

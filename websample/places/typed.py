@@ -14,6 +14,7 @@ from websample.places.names import name_key, name_words, spelled_out
 
 MAX_PLACES = 100_000
 _LONGEST = 200  # characters
+_GEONAMES_ID = re.compile(r"geonames: ?([0-9]{1,9})", re.IGNORECASE)
 _COLUMNS = {
     "city": ("place", "places", "name", "town", "cities", "city name", "location"),
     "state": ("region", "province", "state code", "state id", "st"),
@@ -52,8 +53,8 @@ def read_places(argument: str | None) -> list[Choice]:
 def find_place(typed: str) -> Choice:
     """A town, then perhaps its region and its country. Of those that fit, the largest is taken."""
     known, text = gazetteer(), typed[:_LONGEST]
-    if text.isascii() and text.isdigit() and len(text) > 5 and known.holds(int(text)):
-        return Choice(typed, known.place(int(known.rows_of([int(text)])[0])))
+    if (number := _GEONAMES_ID.fullmatch(text)) and known.holds(int(number[1])):
+        return Choice(typed, known.place(int(known.rows_of([int(number[1])])[0])))
     if known.area_alone(name_key(text)):
         raise UserError(f"{text!r} is a state or a country. Name towns, as in 'Portland, ME'")
     words = name_words(text)
