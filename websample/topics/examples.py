@@ -97,7 +97,11 @@ def _url(row: Row) -> str:
 def _table_examples(path: FileName) -> Iterator[Example]:
     names = TopicNames()
     usable = False
-    for row in read_table(path, "topic", optional=["text", "url"], aliases=COLUMN_NAMES):
+    first = next((line for _, line in numbered_lines(path) if line.strip()), "")
+    order = ["url", "topic"] if re.match(r'"?https?://', first) else []
+    for row in read_table(
+        path, "topic", optional=["text", "url"], aliases=COLUMN_NAMES, headerless=order
+    ):
         if (topic := names[row["topic"]]) and (row["text"] or row["url"]):
             usable = True
             yield Example(topic, row["text"]) if row["text"] else Example(topic, url=_url(row))

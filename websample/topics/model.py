@@ -40,6 +40,10 @@ class Classification:
     language: str | None
     unclassified: str | None = None
 
+    def fields(self) -> dict[str, str | None]:
+        """What a stored page holds of it."""
+        return {"topic": self.topic, "language": self.language, "unclassified": self.unclassified}
+
 
 class TopicModel:
     """`languages` are those it can read; an empty list means any."""
@@ -58,20 +62,27 @@ class TopicModel:
         """A model file, or the built-in model."""
         if not path or path == BUILT_IN:
             return _built_in()
-        if not Path(path).is_file():
+        if not Path(path).expanduser().is_file():
             raise UserError(f"there is no model file {path}: make one with `websample train`")
-        with Path(path).open("rb") as file:
+        with Path(path).expanduser().open("rb") as file:
             return _read(file, str(path))
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.card.name == BUILT_IN
+
     def save(self, path: FileName) -> None:
+        with atomic_bytes(path) as file:
+            self.write(file)
+
+    def write(self, file: IO[bytes]) -> None:
         header = {
             "card": asdict(self.card),
             "languages": self.languages,
             "stemming": self.vocabulary.stemming,
             "terms": list(self.vocabulary.rows),
         }
-        with atomic_bytes(path) as file:
-            write_model(file, header, self.scorer.arrays())
+        write_model(file, header, self.scorer.arrays())
 
     def classify(self, document: Document) -> Classification:
         if reason := nothing_to_read(document):

@@ -2,9 +2,50 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from random import Random
 
-from websample.topics.levels import at_level
+from websample.errors import UserError
+from websample.files.text import FileName
+from websample.topics.examples import Example, is_dmoz_dump, read_examples
+from websample.topics.levels import MOST_TOPICS, at_level
+
+# The paper's 482 leaves had 300 URLs each, on average.
+_PAPER_TOPICS, _PAPER_EXAMPLES = 482, 300
+
+
+def pruned_examples(
+    path: FileName,
+    level: int | None = None,
+    min_examples: int | None = None,
+    max_topics: int | None = None,
+    max_examples: int | None = None,
+) -> Iterator[Example]:
+    """A file's examples under the leaves that the limits leave. A DMOZ dump gets the paper's."""
+    dump = is_dmoz_dump(path)
+    if not (dump or min_examples or max_topics or max_examples):
+        for example in read_examples(path):
+            yield replace(example, topic=at_level(example.topic, level))
+        return
+    sizes = Counter(at_level(example.topic, level) for example in read_examples(path))
+    if dump:
+        max_topics, max_examples = max_topics or _PAPER_TOPICS, max_examples or _PAPER_EXAMPLES
+        min_examples = min_examples or min(max(sizes.total() // 1000, 2), _PAPER_EXAMPLES)
+    leaf_of = prune(sizes, min_examples or 1, max_topics or MOST_TOPICS)
+    left: Counter[str] = Counter()
+    for topic, leaf in leaf_of.items():
+        left[leaf] += sizes[topic]
+    if len(left) < 2 <= len(sizes):
+        raise UserError("pruning leaves under 2 topics: lower --min-examples or raise --max-topics")
+    wanted = {leaf: max_examples or size for leaf, size in left.items()}
+    random = Random(0)
+    for example in read_examples(path):
+        if kept := leaf_of.get(at_level(example.topic, level)):
+            if random.random() * left[kept] < wanted[kept]:  # a uniform sample, in one pass
+                wanted[kept] -= 1
+                yield replace(example, topic=kept)
+            left[kept] -= 1
 
 
 def prune(sizes: Mapping[str, int], fewest: int, most_topics: int) -> dict[str, str]:

@@ -50,7 +50,7 @@ def count_topics(
     if counting == "hard":
         rows = np.eye(rows.shape[1])[rows.argmax(axis=1)]
     elif counting == "confusion":
-        rows = rows @ truth_given_guess(_confusion(card, level)).T
+        rows = rows @ truth_given_guess(measured_confusion(card, level)).T
     else:
         share = weights[classified] / weights[classified].sum()
         prior = np.maximum(card.prior_at(level), 1e-9)
@@ -69,12 +69,12 @@ def truth_given_guess(confusion: NDArray[np.float64]) -> NDArray[np.float64]:
     return scaled
 
 
-def _confusion(card: ModelCard, level: int | None) -> NDArray[np.float64]:
+def measured_confusion(card: ModelCard, level: int | None) -> NDArray[np.float64]:
     confusion = card.confusion_at(level)
     if confusion is None:
         raise UserError(
             f"the model {card.name} has no confusion matrix at this level: choose a higher level "
-            "or another way of counting, or train a model on examples"
+            "such as 1, or train a model on examples"
         )
     return confusion
 

@@ -12,6 +12,7 @@ class Unclassified(StrEnum):
     NEEDS_JAVASCRIPT = "needs_javascript"
     OTHER_LANGUAGE = "other_language"
     UNKNOWN_WORDS = "unknown_words"
+    NOT_STORED = "not_stored"  # when a run is classified again
 
 
 _FEWEST_WORDS = 3

@@ -19,7 +19,8 @@ def confusion_counts(
     """Texts by true and guessed leaf."""
     taxonomy = Taxonomy(topics)
     counts = np.zeros((len(topics), len(topics)), np.int64)
-    np.add.at(counts, (labels, [taxonomy.best(row) for row in probabilities]), 1)
+    for label, row in zip(labels, probabilities, strict=True):
+        counts[label, taxonomy.best(row)] += 1
     return counts
 
 
