@@ -1,7 +1,7 @@
 """The share of a web's pages that each topic has, with intervals."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.analyses.data import RunData
+from websample.analyses.estimate import Estimate
 from websample.analyses.estimators.intervals import shares
+from websample.analyses.estimators.parts import By, Part, parts_of
 from websample.analyses.estimators.population import Population, population_of
 from websample.analyses.estimators.sample import Sample, sample_of
 from websample.analyses.result import Bars, Chart, Column, Result, Series, Table
@@ -18,6 +20,7 @@ from websample.topics.labelled_shares import labelled_shares
 from websample.topics.shares import COUNTING_WORDS, Counting, count_topics, resolve_counting
 
 EXAMPLES = 3
+MAIN_TOPICS = 3
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,21 @@ class TopicShare:
     examples: list[Example]
 
 
+@dataclass(frozen=True)
+class PartTopic:
+    """One of the main topics of a host or section, as the model classified its pages."""
+
+    part: str
+    topic: str
+    share: float
+    low: float
+    high: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class TopicShares(Result):
     topics: list[TopicShare]  # largest first
+    parts: list[PartTopic]
     level: int
     population: Population
     effective_size: float  # the uniform sample that would be as precise
@@ -87,8 +102,12 @@ class TopicShares(Result):
                     [t.topic, t.share, t.low, t.high, *[t.least, t.most] * bounded, t.pages]
                     for t in self.topics
                 ],
-                "Least and Most allow for the pages that could not be read or classified."
-                * bounded,
+                "Least and Most allow for pages that were not read or classified." * bounded,
+            ),
+            Table(
+                "Main topics by part",
+                [Column("Part"), Column("Topic"), *columns[:3]],
+                [astuple(part) for part in self.parts],
             ),
             Table(
                 "Example pages",
@@ -114,6 +133,7 @@ def topics(
     counting: Annotated[Counting, "how a page's probabilities count"] = "auto",
     labels: Annotated[Path | None, "true topics of sampled pages, to correct the model"] = None,
     stride: Annotated[int | None, "for method=paper, the virtual hops between samples"] = None,
+    by: By = "auto",
 ) -> TopicShares:
     card = run.info.model
     if level < 1:
@@ -160,6 +180,7 @@ def topics(
     ]
     return TopicShares(
         topics=sorted(rows, key=lambda row: -row.share),
+        parts=list(_main_topics(sample, parts_of(run, sample, by), matrix.names, counted)),
         level=level,
         population=population,
         effective_size=found.effective_size,
@@ -179,6 +200,19 @@ def _sample(run: RunData, stride: int | None) -> Sample:
     if stride < 1:
         raise UserError(f"a stride is at least 1 virtual hop, not {stride}")
     return Sample(run, stride)
+
+
+def _main_topics(
+    sample: Sample, parts: list[Part], names: list[str], counted: NDArray[Any]
+) -> Iterator[PartTopic]:
+    for part in parts:
+        totals = sample.weights[part.rows] @ counted[part.rows]
+        main = [c for c in np.argsort(-totals)[:MAIN_TOPICS] if totals[c] > totals.sum() / 10]
+        if main:
+            values = np.column_stack([counted[:, main], counted.sum(1) - counted[:, main].sum(1)])
+            found = shares(sample.design, (values * part.rows[:, None])[sample.rows])
+            for index, column in enumerate(main):
+                yield PartTopic(part.name, names[column], *astuple(Estimate.of(found, index)))
 
 
 def _labels_by_row(run: RunData, path: Path) -> dict[int, str]:

@@ -12,7 +12,7 @@ from websample.pages.document import Document
 
 Measure = Callable[[Document], float | None]
 
-_FORMS = "css:SELECTOR, regex:PATTERN, text:PATTERN or python:FILE.py:FUNCTION"
+FORMS = "css:SELECTOR, regex:PATTERN, text:PATTERN or python:FILE.py:FUNCTION"
 _FUNCTION = re.compile(r".+\.py:\w+|[\w.]+:\w+")
 
 
@@ -42,13 +42,13 @@ def _selector(selector: str) -> Measure:
     try:
         LexborHTMLParser("").css_first(selector)
     except (SelectolaxError, ValueError):
-        raise UserError(f"{selector!r} is not a CSS selector: a measure is {_FORMS}") from None
+        raise UserError(f"{selector!r} is not a CSS selector: a measure is {FORMS}") from None
     return lambda page: float(page.tree.css_first(selector) is not None)
 
 
 def _pattern(pattern: str) -> re.Pattern[str]:
     if not pattern:
-        raise UserError(f"the measure's pattern is empty: a measure is {_FORMS}")
+        raise UserError(f"the measure's pattern is empty: a measure is {FORMS}")
     try:
         return re.compile(pattern)
     except re.error as error:

@@ -17,6 +17,7 @@ from websample.strategies.base import Strategy
 from websample.strategies.link_draws import LinkDraws
 from websample.strategies.sampling.adaptive import AdaptiveSampling
 from websample.strategies.sampling.paper import JUMP, PaperWalk
+from websample.strategies.sampling.precision import Precision
 from websample.topics.levels import roll_up
 
 
@@ -67,11 +68,12 @@ class SamplingWalkSpider(StrategySpider[SamplingArguments]):
         given = self.arguments
         if given.method == "paper":
             return PaperWalk(given.random_seed, JUMP if given.jump is None else given.jump)
+        card = None if given.measure else self.model.card
         return AdaptiveSampling(
             given.random_seed,
             backlinks=bool(given.backlinks),
             frame=given.frame_spec != "none",
-            precision=given.precision,
+            precision=Precision(given.precision, card) if given.precision else None,
         )
 
     def backlink_source(self) -> BacklinkSource | None:
@@ -90,7 +92,7 @@ class SamplingWalkSpider(StrategySpider[SamplingArguments]):
             except UserError as error:  # one odd page must not end a crawl; the analysis tells
                 page["measure_error"] = str(error)
         elif self.arguments.precision and page.probabilities is not None:
-            values = (page.probabilities @ self._top_level).astype(float).round(4).tolist()
+            values = (page.probabilities @ self._top_level).astype(float).round(5).tolist()
         return {"values": values} if self.arguments.precision else {}
 
     @cached_property

@@ -33,7 +33,8 @@ class Design:
 
     sized = True  # whether the weights sum to an estimate of the population's size
     shortfall = ""  # why the population is less than the whole web, in words
-    unseen_share = 0.0
+    unseen_share = 0.0  # of the population, which no answered URL lists
+    fetched_share = 0.0  # of the population, if it was drawn without replacement
 
     def __init__(self, kind: Kind, weights: Floats) -> None:
         self.kind = kind
@@ -49,13 +50,13 @@ class Design:
         return self.kind in ("census", "no sample")
 
     def totals(self, values: Floats) -> Totals:
-        """`values` is by row; its last column is 1 where a row counts, and the others are 0 elsewhere."""
+        """`values` is by row. Its last column is 1 if a row counts; if not, the row is all 0."""
         return Totals(self.weights @ values)
 
-    def effective_size(self, counted: NDArray[np.bool_]) -> float:
+    def effective_size(self, counted: Mask) -> float:
         """The size of a simple random sample as good as these rows (Kish)."""
         weights = self.weights[counted]
-        return float(weights.sum() ** 2 / max(weights @ weights, TINY))
+        return float(weights.sum() ** 2 / max(weights @ weights, TINY) / (1 - self.fetched_share))
 
 
 def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:

@@ -18,7 +18,7 @@ class FrameDrawsDesign(Design):
         draws, self._repeats = counts.sum(), counts @ (counts - 1) // 2
         self.sized = bool(self._repeats >= MIN_REPEATS)
         self._each = (draws - 1) / 2 / (self._repeats + 1) if self.sized else 1.0
-        super().__init__("frame draws", self._each * counts)
+        super().__init__("frame draws", self._each * counts.astype(float))
 
     def totals(self, values: Floats) -> Totals:
         total = self.weights @ values

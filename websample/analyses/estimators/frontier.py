@@ -11,7 +11,7 @@ from websample.strategies.base import Record
 
 MIN_DRAWS = 3  # for a section to be a stratum
 DOUBTFUL_VOTERS = 2  # shrinks the votes on a URL that few pages list
-DOUBT = 0.6
+DOUBT = 0.6  # the part of the unseen pages' effect that counts as a standard error
 
 
 class FrontierDesign(Design):
@@ -50,10 +50,12 @@ class FrontierDesign(Design):
         answered = listed.row_of >= 0
         strata = _strata(record, drawn & answered)
         certain = np.minimum(weight, 1) * answered
-        seen = certain + _scaled(weight * answered - certain, known - certain, strata)
+        seen = certain + _scaled(
+            (weight + 1e-9 * drawn) * answered - certain, known - certain, strata
+        )
         first, second = (_scaled(seen * (like + 1e-9), like, strata) for like in unseen.likenesses)
         whole = seen + (first + second) / 2
-        self._seen, self._disputed = seen[places], (first - second)[places] / 2
+        self.found_weights, self._disputed = seen[places], (first - second)[places] / 2
         self._drawn = drawn[places]
         self._strata = np.unique(strata[places], return_inverse=True)[1]
 
@@ -65,24 +67,25 @@ class FrontierDesign(Design):
         self._ballots = ballots[places]
         missed = [known - seen, known + np.mean(unseen.likenesses, axis=0) - whole]
         self._missed_votes = (ballots.T @ np.transpose(missed)).T
+        self.fetched_share = float(min(certain.sum() / whole.sum(), 0.999))
         super().__init__("frontier", whole[places])
 
     def totals(self, values: Floats) -> Totals:
         weights, counted = self.weights, values[:, -1]
-        centred = values - np.outer(counted, weights @ values / max(weights @ counted, TINY))
-        spread = (weights * np.sqrt(1 - 1 / np.maximum(self._seen, 1)))[:, None]
+        centred = values - np.outer(counted, weights @ values / (weights @ counted + TINY))
+        spread = np.sqrt(weights * np.maximum(weights - 1, 0))[:, None]
         votes = spread * self._within_strata(self._ballots @ centred)
         deviations = spread * self._within_strata(values)
         slope = (votes * deviations).sum() / max((votes**2).sum(), TINY)
         slope = np.clip(slope, 0, 1 + DOUBTFUL_VOTERS)
         corrections = slope * self._missed_votes @ centred
-        seen, total = np.stack([self._seen, weights]) @ values + corrections
+        seen, total = np.stack([self.found_weights, weights]) @ values + corrections
         lumps = self._unseen.lumpiness * np.sqrt(weights / weights.sum())[:, None] * values
         shifts = [(DOUBT if self.whole else 1) * (total - seen), self._disputed @ values]
         return Totals(total, [np.vstack([deviations - slope * votes, lumps])], shifts)
 
     def _within_strata(self, values: Floats) -> Floats:
-        weights = (self._seen * self._drawn)[:, None]
+        weights = (self.found_weights * self._drawn)[:, None]
         sums = cluster_sums(self._strata, np.hstack([weights * values, weights]))
         return np.asarray(values - (sums[:, :-1] / np.maximum(sums[:, -1:], TINY))[self._strata])
 

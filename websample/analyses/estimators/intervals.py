@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from websample.analyses.estimators.design import Design, Floats, Totals
+from websample.analyses.estimators.design import Design, Floats, Mask, Totals
 
 Z = 1.96
 COLUMNS_AT_ONCE = 64
@@ -31,12 +31,14 @@ def shares(design: Design, matrix: Floats) -> Estimates:
 
 def means(design: Design, values: Floats) -> Estimates:
     """Each column's mean over the rows without a NaN. Values from 0 to 1 are taken as shares."""
-    counted = ~np.isnan(values).any(axis=1)
+    counted = np.asarray(~np.isnan(values).any(axis=1))
     value, error = _ratios(design, np.nan_to_num(values), counted)
     given = values[counted]
+    value = np.clip(value, given.min(axis=0), given.max(axis=0)) if len(given) else value
     if np.all((given >= 0) & (given <= 1)):
-        return _wilson(design, np.clip(value, 0, 1), error, counted)
+        return _wilson(design, value, error, counted)
     size = design.effective_size(counted)
+    error = error * (1 + 4 / max(size, 1))  # few pages understate their own spread
     if np.all(given >= 0) and np.all(value > 0):  # sizes and degrees are skewed
         return Estimates(value, *_log_interval(value, error), error, size)
     return Estimates(value, value - Z * error, value + Z * error, error, size)
@@ -55,7 +57,7 @@ def counts(design: Design, members: Floats) -> Estimates:
     return Estimates(value, seen + low, seen + high, error, size)
 
 
-def _ratios(design: Design, values: Floats, counted: np.ndarray) -> tuple[Floats, Floats]:
+def _ratios(design: Design, values: Floats, counted: Mask) -> tuple[Floats, Floats]:
     ratios, errors = np.full((2, values.shape[1]), np.nan)
     if design.weights @ counted > 0:
         for start in range(0, values.shape[1], COLUMNS_AT_ONCE):
@@ -75,14 +77,15 @@ def _errors(totals: Totals, gradient: Floats) -> Floats:
     return np.asarray(np.sqrt(np.max([none, *views], axis=0) + bias))
 
 
-def _wilson(design: Design, share: Floats, error: Floats, counted: np.ndarray) -> Estimates:
+def _wilson(design: Design, share: Floats, error: Floats, counted: Mask) -> Estimates:
     """Wilson intervals. No column may claim a larger sample than all of them together show."""
-    if design.exact:
+    if design.exact or np.isnan(share).any():
         return Estimates(share, share, share, error, float(counted.sum()))
     binomial, variance = share * (1 - share), np.maximum(error**2, 1e-18)
     overall = binomial.sum() / variance.sum()
-    if not (variance.sum() > 1e-12 and overall > 0):
-        overall = design.effective_size(counted)
+    plain = design.effective_size(counted)
+    # Strata and votes can beat a plain sample, but a few pages that happen to agree prove little.
+    overall = min(overall, plain * min(4, 1 + plain / 50)) if overall > 0 else plain
     size = np.minimum(np.maximum(binomial, error + 1e-9) / variance, overall)
     centre = (size * share + Z**2 / 2) / (size + Z**2)
     half = Z * np.sqrt(size * binomial + Z**2 / 4) / (size + Z**2)

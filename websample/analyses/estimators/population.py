@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from websample.analyses.data import RunData
 from websample.analyses.estimators.design import Kind
-from websample.analyses.estimators.intervals import counts
+from websample.analyses.estimators.frontier import FrontierDesign
 from websample.analyses.estimators.sample import Sample
 from websample.errors import UserError
 
@@ -22,8 +22,8 @@ _METHODS: dict[Kind, str] = {
     "walk": "Pages were sampled by random walks on the undirected link graph (after Bar-Yossef and "
     "others 2000), weighted by inverse degree and corrected by the URLs that they listed. "
     "Intervals are 95% Wilson intervals that allow for clustering by host and by walker.",
-    "paper": "Pages were sampled by the SAMPLING walk of Chakrabarti and others (2002), with jumps, "
-    "self-loops and a virtual stride. Intervals are 95% Wilson intervals from batch means.",
+    "paper": "Pages were sampled by the SAMPLING walk of Chakrabarti and others (2002), with "
+    "jumps, self-loops and a virtual stride. Intervals are 95% Wilson intervals, by batch means.",
     "frame draws": "Pages were drawn uniformly by the site's own source of random pages. "
     "Intervals are 95% Wilson intervals.",
 }
@@ -36,13 +36,13 @@ class Population:
     design: Kind
     census: bool
     pages_fetched: int
-    pages: int | None  # its estimated size
     non_response: float  # the share of it that could not be read, or has no value
 
     def basis(self) -> str:
         if self.design in ("census", "no sample"):
             return f"This is an exact count of {self.description}."
-        return f"This describes {self.description}, from a sample of {self.pages_fetched:,}."
+        only = "" if self.whole else "only "
+        return f"This describes {only}{self.description}, from a sample of {self.pages_fetched:,}."
 
     def methods(self) -> str:
         return f"The population was {self.description}. {_METHODS[self.design]}"
@@ -64,16 +64,12 @@ def population_of(
         )
     possible = sample.weights @ (sample.fetched | sample.unread)
     responded = sample.weights @ (sample.fetched if answered is None else answered)
-    pages = None
-    if design.sized:
-        pages = round(counts(design, sample.fetched[sample.rows, None].astype(float)).value[0])
     population = Population(
-        description=_description(run, sample, pages),
+        description=_description(run, sample),
         whole=design.whole,
         design=design.kind,
         census=design.kind == "census",
         pages_fetched=fetched,
-        pages=fetched if design.exact else pages,
         non_response=max(0.0, float(1 - responded / possible)),
     )
     return population, _warnings(run, sample, population)
@@ -84,7 +80,7 @@ def roughly(count: float) -> str:
     return f"{float(f'{count:.2g}'):,.0f}"
 
 
-def _description(run: RunData, sample: Sample, pages: int | None) -> str:
+def _description(run: RunData, sample: Sample) -> str:
     design, fetched = sample.design, int(sample.fetched.sum())
     arguments = run.info.arguments
     starts = "the seeds"
@@ -99,8 +95,9 @@ def _description(run: RunData, sample: Sample, pages: int | None) -> str:
         return f"the {fetched:,} pages fetched"
     if design.kind == "frame draws":
         return "the pages that the site's source of random pages draws from"
-    if not design.whole and design.kind == "frontier" and pages:
-        return f"the roughly {roughly(pages)} pages found so far"
+    if not design.whole and isinstance(design, FrontierDesign):
+        found = design.found_weights @ sample.fetched[sample.rows]
+        return f"the {roughly(found)} or so pages found so far"
     if not design.whole or (not in_scope and design.kind != "frontier"):
         return f"the region of the web that walks reached from {starts}"
     return f"the pages{in_scope} that can be reached from {starts}"
@@ -120,6 +117,11 @@ def _warnings(run: RunData, sample: Sample, population: Population) -> list[str]
         warnings.append(
             "The paper's walk has a lasting bias that these intervals leave out. "
             "For an estimate to publish, use method=adaptive."
+        )
+    if design.kind == "frame draws":
+        warnings.append(
+            "Pages that the source never draws, such as a wiki's categories and talk pages, are "
+            "left out. Use frame=none to take them in."
         )
     if population.non_response >= NOTABLE_NON_RESPONSE:
         warnings.append(

@@ -49,7 +49,6 @@ class Unseen:
         folders, found_late = record["folder"], late[record["found"]]
         sizes = np.bincount(folders)
         new = (np.bincount(folders, found_late) == sizes) & (sizes >= SMALLEST_FOLDER)
-        self.novelty = sizes[new].sum() / known
         self.shortfall = ""
         if record["frame_cut_off"]:
             self.shortfall = "the frame was too large to read in full"

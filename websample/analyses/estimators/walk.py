@@ -69,7 +69,7 @@ class WalkDesign(Design):
         if self.unseen_share > 1 - LEAST_LISTED:
             self.shortfall = "the walks have hardly met each other, so the web may be far larger"
         self._clusters = hosts if len(np.unique(hosts)) >= MANY_HOSTS else visited
-        super().__init__("walk", np.bincount(visited, self._weights, rows))
+        super().__init__("walk", np.bincount(visited, self._weights, rows).astype(float))
 
     def totals(self, values: Floats) -> Totals:
         weights, known = self._weights, self._known

@@ -37,13 +37,13 @@ class AdaptiveSampling(Strategy):
         *,
         backlinks: bool = False,
         frame: bool = False,
-        precision: float | None = None,
+        precision: Precision | None = None,
     ) -> None:
         self._random = Random(seed)
         self._backlinks = backlinks
         self._frame_wanted = frame
         self._frame_awaited = self._frame_cut_off = self._draining = False
-        self._precision = Precision(precision) if precision else None
+        self._precision = precision
         self._reviewed_budget = 0
         self._may_walk = True
         self.stage: HostWalk | Frontier | FrameDraws | None = None
@@ -140,7 +140,8 @@ class AdaptiveSampling(Strategy):
     def _enough_in_flight(self) -> bool:
         """Exploring learns from answers, so it keeps only a little ahead of the fetchers."""
         web = self.web
-        return len(web.in_flight) >= min(web.concurrency, max(4, len(self.listings) // 16))
+        useful = max(4, web.host_concurrency * len(self._hosts), len(self.listings) // 16)
+        return len(web.in_flight) >= min(web.concurrency, useful)
 
     def _needs_a_walk(self, listed: list[int]) -> bool:
         """Whether the web has many hosts, or is a site too vast to list but has backlinks."""

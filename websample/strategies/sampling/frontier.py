@@ -31,7 +31,7 @@ class Frontier:
     def __init__(self, web: KnownWeb, random: Random) -> None:
         self.web = web
         self._random = random
-        self._waiting: dict[int, float] = {}  # by URL not yet asked for, its ticket
+        self._waiting: set[int] = set()
         self._lottery: list[tuple[float, int]] = []
         self._ticket = random.random()
         self._explorer = Explorer()
@@ -65,8 +65,8 @@ class Frontier:
                 self._explored_at[page] = len(self._draws)
                 continue
             self._ticket = (self._ticket + GOLDEN_RATIO) % 1
-            self._waiting[page] = ticket = self._ticket / rate
-            heapq.heappush(self._lottery, (ticket, page))
+            self._waiting.add(page)
+            heapq.heappush(self._lottery, (self._ticket / rate, page))
             gain += self._explorer.add(page, shape, framed, self._random.random())
         return gain
 
@@ -102,13 +102,10 @@ class Frontier:
                 self._waiting, DRAW_GAIN_COUNTS * self._draw_gain + LEAST_GAIN
             )
         if page is None:
-            while (page := heapq.heappop(self._lottery)[1]) not in self._waiting:
-                pass
-            self._draws.append(page)
-            self._tickets.append(self._waiting[page])
+            page = self._draw()
         else:
             self._explored_at[page] = len(self._draws)
-        del self._waiting[page]
+        self._waiting.remove(page)
         self._explorer.asked(page)
         return page
 
@@ -125,6 +122,14 @@ class Frontier:
             "explored": np.array(list(self._explored_at.items()), np.int32).reshape(-1, 2),
             "aliases": np.array(list(self._aliases.items()), np.int32).reshape(-1, 2),
         }
+
+    def _draw(self) -> int:
+        while True:
+            ticket, page = heapq.heappop(self._lottery)
+            if page in self._waiting:
+                self._draws.append(page)
+                self._tickets.append(ticket)
+                return page
 
     def _is_new(self, page: int) -> bool:
         return not (page in self._found_at or page in self._aliases or self.web.asked(page))

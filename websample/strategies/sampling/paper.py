@@ -58,7 +58,7 @@ class JumpingWalkers(Walkers):
 
 
 class PaperWalk(Strategy):
-    """One physical walk from each seed. Self-loops and the stride are applied by the estimator."""
+    """A physical walk from each seed, or two from a lone one. The estimator adds the self-loops."""
 
     def __init__(self, seed: int, jump: float = JUMP) -> None:
         self._random = Random(seed)
@@ -68,7 +68,8 @@ class PaperWalk(Strategy):
         super().start(web)
         self.listings = Listings(web)
         self.walkers = JumpingWalkers(web, self._random, self._jump)
-        for page in self._random.sample(web.seeds, min(len(web.seeds), MAX_WALKS)):
+        starts = self._random.sample(web.seeds, min(len(web.seeds), MAX_WALKS))
+        for page in starts * 2 if len(starts) == 1 else starts:
             self.walkers.add_walker(page)
 
     def next_request(self) -> Fetch | None:
