@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.model_selection import StratifiedKFold
 
-from classifiers.dmoz import read_dmoz
+from classifiers.data import read_dmoz
 from classifiers.embed import write_word_vectors
 from classifiers.learn import Learner
 from classifiers.taxonomy import Leaf, read_taxonomy

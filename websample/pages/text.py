@@ -2,34 +2,39 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
 from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_NEVER_TEXT = [
-    *("script", "style", "noscript", "template", "svg", "iframe", "select", "button", "dialog"),
-]
-_FRAME_TAGS = ("nav", "footer", "aside")
+_NEVER_TEXT = frozenset(
+    {"script", "style", "noscript", "template", "svg", "iframe", "select", "button", "dialog"}
+)
+_FRAME_TAGS = frozenset({"nav", "footer", "aside"})
+_SUSPECTS = ", ".join(sorted({*_NEVER_TEXT, *_FRAME_TAGS, "div", "section", "ul"}))
 _FRAME_ROLES = {
     *("navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar"),
     *("dialog", "alertdialog"),
 }
 _CONSENT_NAME = re.compile(
-    r"cookie\w{0,2}[-_]?(?:banner|bar|notice|consent|law|pop|polic|message|warn|modal|box|bot|notif)"
-    r"|consent[-_]?(?:banner|manager|modal|sdk)|onetrust|gdpr|cmplz|didomi|\bcc-window|\bcky-"
+    r"cookie\w{0,2}[-_]?(?:banner|bar|noti|consent|law|pop|polic|message|warn|modal|box|bot)"
+    r"|consent[-_]?(?:banner|manager|modal|sdk)|onetrust|gdpr[-_]?(?:ban|bar|con|not|pop)|cmplz"
+    r"|didomi|^cc-window|^cky-"
 )
 _CONSENT_TEXT = re.compile(r"\b(?:[Ww]e|site|partners)(?: \w+)? uses?(?: \w+)? cookies\b")
 _EDGE_NAME = re.compile(
-    r"(?<![a-z])(?:footer|sidebar|masthead|newsletter|related|advert|ads|comments|share|social)"
-    r"(?![a-z])|^(?:site-?|page-?|top-?)?header$|^cookies?$"
+    r"(?:footer|sidebar|masthead|newsletter|related(?:[-_]\w+)?|advert|\bads|share|social)"
+    r"(?:[-_]*(?:wrapper|container|area|links|widgets?|left|right|\d))?$"
+    r"|^(?:site-?|page-?|top-?)?header$|^cookies?$|^consent$"
 )
 _MENU_NAME = re.compile(r"menu|nav(?:bar|igation)?(?![a-z])|breadcrumb")
-_ONLY_DESCRIBES = re.compile(r"(?:has|with|no|is|tag|category|layout)[-_]")
+_ONLY_DESCRIBES = re.compile(r"(?:has|with|no|is|tag|category|layout|content)[-_]")
 
+_MAIN = "main, div[role=main]"
 _CONTENT = "main, article, h1"
+_PAGE_HEADER = "body > header, body > div > header"
 _FOURTH_LINK = "li:nth-child(4) > a, a:nth-of-type(4)"
 _SHORTEST_TEXT = 50  # characters
+_LONGEST_NOTICE = 2000
 _MOST_BLOCKS = 300  # bounds the work on a hostile page
 
 Kind = Literal["frame", "edge", "menu"]
@@ -40,52 +45,57 @@ def main_text(tree: LexborHTMLParser) -> str:
     body = tree.body
     if body is None:
         return ""
-    main = body.css_first("main, div[role=main]")
+    main = body.css_first(_MAIN)
     if main and len(text := _pruned_text(main)) >= _SHORTEST_TEXT:
         return text
-    for header in body.css("body > header, body > div > header, center > header"):
+    for header in body.css(_PAGE_HEADER):
         if not header.css_first("main, article"):
             header.decompose(recursive=False)
     text = _pruned_text(body)
-    menus = [_list_around(link) for link in body.css(_FOURTH_LINK)[:_MOST_BLOCKS]]
-    menus = [menu for menu in menus if menu.tag != "body" and _link_share(menu) > 0.8]
+    lists = [_list_around(link) for link in body.css(_FOURTH_LINK)[:_MOST_BLOCKS]]
+    menus = [menu for menu in lists if menu.tag != "body" and _link_share(menu) > 0.8]
     for menu in menus:
         menu.decompose(recursive=False)
     rest = _text(body) if menus else text
-    return rest if len(" ".join(rest[:5000].split())) >= _SHORTEST_TEXT else text  # an index
+    only_links = len(" ".join(rest[:5000].split())) < _SHORTEST_TEXT  # then they are its content
+    return text if only_links else rest
 
 
 def _pruned_text(root: LexborNode) -> str:
-    root.strip_tags(_NEVER_TEXT)
-    blocks = (
-        (block, _kind_of(block)) for block in root.css("div, section, ul, nav, footer, aside")
-    )
-    length = 0
-    for block, kind in islice(((b, k) for b, k in blocks if k and b != root), _MOST_BLOCKS):
-        if kind == "frame":
-            remove = not block.css_first("main, div[role=main]")  # an unclosed tag holds the rest
-        elif block.css_first(_CONTENT) and kind == "menu":
-            remove = False
-        elif kind == "menu":  # a restaurant's has few links
-            remove = _link_share(block) > 0.5
-        else:
-            length = length or len(_text(root))
-            remove = len(_text(block)) < length / 2 or _link_share(block) > 0.5
-            remove = remove and not block.css_first(_CONTENT)
-        if remove:
+    suspects = []
+    for node in root.css(_SUSPECTS):
+        tag = node.tag
+        if tag in _NEVER_TEXT:
+            node.decompose(recursive=False)
+        elif kind := "frame" if tag in _FRAME_TAGS else _kind_of(node):
+            suspects.append((node, kind))
+    length = _length(root) if any(kind == "edge" for _, kind in suspects) else 0
+    for block, kind in suspects[:_MOST_BLOCKS]:
+        if block.mem_id != root.mem_id and _is_furniture(block, kind, length):
             block.decompose(recursive=False)
     text = _text(root)
-    if " cookies" in text and _CONSENT_TEXT.search(text):
-        for block in root.css("p, div, span"):
-            if _CONSENT_TEXT.search(block.text(deep=False)) and not block.css_first(_CONTENT):
-                block.decompose(recursive=False)
-        return _text(root)
-    return text
+    if " cookies" not in text or not _CONSENT_TEXT.search(text):
+        return text
+    for block in root.css("p, div, span"):  # a banner that no name gives away
+        own_text = block.text(deep=False)
+        is_notice = len(own_text) < _LONGEST_NOTICE and _CONSENT_TEXT.search(own_text)
+        if is_notice and not block.css_first(_CONTENT):
+            block.decompose(recursive=False)
+    return _text(root)
+
+
+def _is_furniture(block: LexborNode, kind: str, page_length: int) -> bool:
+    """Names mislead: a wrapper can be named after its sidebar, and a restaurant has a menu."""
+    if kind == "frame":
+        return not block.css_first(_MAIN)  # an unclosed tag holds the rest of the page
+    if block.css_first(_CONTENT):
+        return False
+    if kind == "edge" and _length(block) < max(page_length / 2, _LONGEST_NOTICE / 2):
+        return True
+    return _link_share(block) > 0.5
 
 
 def _kind_of(block: LexborNode) -> Kind | None:
-    if block.tag in _FRAME_TAGS:
-        return "frame"
     marks = block.attributes
     if marks.get("role") in _FRAME_ROLES:
         return "frame"
@@ -108,8 +118,11 @@ def _list_around(link: LexborNode) -> LexborNode:
 
 
 def _link_share(block: LexborNode) -> float:
-    linked = sum(len(link.text(strip=True)) for link in block.css("a"))
-    return linked / max(len(block.text(strip=True)), 1)
+    return sum(map(_length, block.css("a"))) / max(_length(block), 1)
+
+
+def _length(node: LexborNode) -> int:
+    return len(node.text(strip=True))
 
 
 def _text(node: LexborNode) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pycld2
 
 _SLICES = 4
-_SLICE_CHUNKS = 40
-_SLICE_BYTES = 400
+_SLICE_CHUNKS = 25
+_SLICE_BYTES = 240
 _CURRENT_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
 

@@ -15,6 +15,7 @@ class Unclassified(StrEnum):
     NOT_STORED = "not_stored"  # when a run is classified again
 
 
+_LONGEST_TITLE, _LONGEST_TEXT = 300, 15_000  # characters; the rest costs time and adds little
 _FEWEST_WORDS = 3
 _SHELL_WORDS = 40  # an application's shell has no more than a name, a notice and a spinner
 _SHELL_LENGTH = 10 * _SHELL_WORDS
@@ -34,7 +35,7 @@ _EMPTY_ROOT = re.compile(
 
 
 def page_text(document: Document) -> str:
-    return f"{document.title} {document.text}"
+    return f"{document.title[:_LONGEST_TITLE]} {document.text[:_LONGEST_TEXT]}"
 
 
 def nothing_to_read(document: Document) -> Unclassified | None:

@@ -1,7 +1,7 @@
 """From the chunks of a text to rows of a model, at one dictionary look-up a chunk."""
 
-from array import array
 from collections.abc import Iterable, Sequence
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from websample.topics.words import LONGEST_WORD, STOP_WORDS, chunk_words, stem, 
 
 _REMEMBERED_CHUNKS = 300_000
 _SAMPLE_LENGTH = 20_000
+_pack = Struct("i").pack
 
 
 class Vocabulary(dict[bytes, bytes]):
@@ -24,18 +25,18 @@ class Vocabulary(dict[bytes, bytes]):
         self.rows = dict(zip(terms, range(len(terms)), strict=True))
 
     def __missing__(self, chunk: bytes) -> bytes:
-        packed = array("i", self._rows_of(self._terms(chunk_words(chunk)))).tobytes()
+        packed = b"".join(map(self._packed_row, self._terms(chunk_words(chunk))))
         if len(chunk) <= LONGEST_WORD:
             if len(self) >= _REMEMBERED_CHUNKS:
                 self.clear()
             self[chunk] = packed
         return packed
 
-    def _terms(self, found: Iterable[str]) -> list[str]:
-        return [stem(word, self.stemming) if self.stemming else word for word in found]
+    def _terms(self, found: Iterable[str]) -> Iterable[str]:
+        return [stem(word, self.stemming) for word in found] if self.stemming else found
 
-    def _rows_of(self, terms: list[str]) -> list[int]:
-        return [self.rows[term] for term in terms if term in self.rows]
+    def _packed_row(self, term: str) -> bytes:
+        return _pack(self.rows[term]) if term in self.rows else b""
 
     def count(self, chunks: Sequence[bytes]) -> tuple[NDArray[np.intc], NDArray[np.intp]]:
         """The distinct rows that the chunks name, in order, and how often each occurs."""
@@ -52,5 +53,5 @@ class Vocabulary(dict[bytes, bytes]):
 class GrowingVocabulary(Vocabulary):
     """Gives every new term the next row."""
 
-    def _rows_of(self, terms: list[str]) -> list[int]:
-        return [self.rows.setdefault(term, len(self.rows)) for term in terms]
+    def _packed_row(self, term: str) -> bytes:
+        return _pack(self.rows.setdefault(term, len(self.rows)))
