@@ -123,7 +123,8 @@ def test_the_csv_holds_the_estimates_and_no_formula(browser, report, run):
     address = browser.each("#topics [download$='.csv']", "e.href")[0]
     text = b64decode(address.partition(",")[2]).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(text)))
-    assert [float(row["Share"]) for row in rows] == [row.share for row in topics(run).topics]
+    top = [float(row["Share"]) for row in rows if row["Level"] == "1"]
+    assert (top, len(rows)) == ([row.share for row in topics(run).topics], 9 + 482)
     assert "'=SUM(A1:A9)" in [row["Topic"] for row in rows]
 
 

@@ -17,7 +17,7 @@ from websample.analyses.topics import TopicShares
 from websample.report import figures, formats, methods, population
 from websample.report.sections import Section, find_sections
 from websample.report.spiders import ending, kind_of
-from websample.report.topic_tree import Branch, topic_tree
+from websample.report.topic_tree import Branch, shown_at_once, topic_tree, tree_table
 from websample.report.trust import Point, trust_points
 
 ALWAYS_MAIN = ("topics", "properties", "outcomes")  # the others start partly folded
@@ -110,6 +110,8 @@ def environment() -> Environment:
         formats=formats,
         methods=methods,
         ending=ending,
+        shown_at_once=shown_at_once,
+        tree_table=tree_table,
         SHOWN_ROWS=SHOWN_ROWS,
         FOLDED_ROWS=FOLDED_ROWS,
         CSV_ROWS=CSV_ROWS,

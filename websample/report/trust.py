@@ -78,7 +78,7 @@ def _missing(outcomes: Result | None, topics: Result | None) -> Iterator[Point]:
     effect = f": {percent(share)} of the pages tried"
     if isinstance(topics, TopicShares):
         share = topics.population.non_response
-        effect = f", which could move a share by up to {100 * share:.1f} points"
+        effect = f", which could move a topic's share by up to {100 * share:.1f} points"
     yield Point("Missing pages", f"{' and '.join(parts)}{effect}.", caution=share > MUCH_MISSING)
 
 
