@@ -66,7 +66,8 @@ def test_the_index_equals_the_reversed_list_when_built_in_parts(tmp_path, monkey
         assert ask(spec, *urls, HOME) == [(sorted(expected[url]), False) for url in [*urls, HOME]]
 
 
-def test_a_large_file_is_indexed_once_until_it_changes(tmp_path, cache, monkeypatch):
+def test_a_large_file_is_indexed_once_until_it_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBSAMPLE_CACHE", str(cache := tmp_path / "cache"))
     monkeypatch.setattr(local, "KEEP_FROM_BYTES", 0)
     (path := tmp_path / "links.csv").write_text(f"{HOME},{FILM}\n")
     assert ask(path, FILM) == [([HOME], False)]

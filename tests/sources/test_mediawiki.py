@@ -13,6 +13,11 @@ SPEC = f"mediawiki:{WIKI}"
 ODD = ["C++ & you?", "Åland (100%)", "AC/DC", "Moore's law"]
 
 
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBSAMPLE_CACHE", str(tmp_path))
+
+
 def backlinks(wiki, *urls):
     async def ask():
         return await asyncio.gather(*(source.backlinks(url, http) for url in urls))

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import json
 
 import networkx
 import pytest
@@ -25,6 +26,14 @@ def test_csv_has_every_key_and_text_stays_text(cli, tmp_path):
     home, moved, *_ = csv.DictReader(io.StringIO(text))
     assert home["title"] == '\'=HYPERLINK("x"),\nmore' and home["link_count"] == "3"
     assert moved["redirect"] == FILM and "links" not in home
+
+
+def test_no_terminal_control_is_written_raw(cli, site):
+    site.put_pages("one", [page(HOME, title="\x1b[2J\x9b2J")])
+    assert cli.rows("export", "one")[0]["title"] == "\x1b[2J\x9b2J"
+    assert not {"\x1b", "\x9b"} & set(
+        cli("export", "one") + cli("export", "one", "--format", "csv")
+    )
 
 
 def test_fields_choose_columns(cli, site):
@@ -63,6 +72,24 @@ def test_graphs_open_in_networkx(cli, site, tmp_path):
     assert [row["pages"] for row in cli.rows("export", "one", "domain-nodes")] == [2]
 
 
+def test_texts(cli, site):
+    [home] = cli.rows("export", "one", "texts")
+    assert home["url"] == HOME and home["text"].startswith("Welcome to the café")
+
+
+def test_places_as_geojson_and_an_empty_table_of_addresses(cli, site, tmp_path):
+    place = {"name": "Boston", "region": "MA", "country": "US", "latitude": 42.4}
+    place |= {"longitude": -71.1, "score": 1, "geonames_id": 1}
+    site.put_pages("one", [page(HOME, places=[place])])
+    site.update_run("one", spider="geo_crawl")
+    cli("export", "one", "places", "--out", tmp_path / "places.geojson")
+    [feature] = json.loads((tmp_path / "places.geojson").read_text())["features"]
+    assert feature["geometry"]["coordinates"] == [-71.1, 42.4]
+    assert ",42.4,-71.1," in cli("export", "one", "places", "--format", "csv")
+    [header] = cli("export", "one", "addresses", "--format", "csv").splitlines()
+    assert "postcode" in header
+
+
 @pytest.mark.parametrize("name", ["one.warc", "one.warc.gz"])
 def test_a_warc_imports_as_the_same_run(cli, site, tmp_path, name):
     site.put_pages("one", [page(GONE, "dead", status=200, links=[])])  # a soft 404
@@ -82,6 +109,8 @@ def test_a_warc_imports_as_the_same_run(cli, site, tmp_path, name):
         ("one pages --size 5", "is for `export RUN sample`"),
         ("one sample --size 0", "at least 1 page"),
         ("one sample --random-seed -1", "0 or more"),
+        ("one places", "only a run of geo_crawl"),
+        ("one texts --min-relevance 2", "0 to 1"),
         ("one links --fields title", "Choose from source, target"),
     ],
 )

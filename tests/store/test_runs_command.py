@@ -58,7 +58,9 @@ def test_an_interrupted_copy_leaves_no_run_and_a_killed_one_can_be_repeated(cli,
         copy_run(site, "one", site, "two")
     assert site.run_info("two") is None
 
-    site.create_run(run_info("two", updated=LONG_AGO, progress={UNFINISHED: True}))
+    site.create_run(run_info("two", updated=now(), progress={UNFINISHED: True}))
+    assert "has not finished" in cli("runs", "copy", "one", "--run", "two", status=1)
+    site.update_run("two", updated=LONG_AGO)
     assert "has not finished" in cli("export", "two", status=1)
     cli("runs", "copy", "one", "--run", "two")
     assert cli("export", "two") == cli("export", "one")

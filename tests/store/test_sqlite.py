@@ -61,6 +61,16 @@ def test_a_full_disk_loses_nothing_and_writing_goes_on_afterwards(site):
     assert next(site.pages("one", urls=[HOME], html=True)).html == NOISE
 
 
+def test_a_store_in_a_read_only_folder_is_read_without_side_files(tmp_path, monkeypatch):
+    with open_store(tmp_path / "store.db", create=True) as store:
+        store_site(store)
+    monkeypatch.setattr(sqlite_file.os, "access", lambda *_: False)  # root may write anywhere
+    with open_store(tmp_path / "store.db") as store:
+        assert len(list(store.pages("one"))) == 5 and len(list(tmp_path.iterdir())) == 1
+        with pytest.raises(StoreUnavailable, match="read-only"):
+            store.delete_run("one")
+
+
 def test_a_writer_elsewhere_does_not_block_reading(site, monkeypatch):
     monkeypatch.setattr(sqlite_file, "LOCK_WAIT", 0.01)
     with closing(sqlite3.connect(site.location)) as other:

@@ -14,6 +14,8 @@ KINDS = {
     "links": (_ROWS, (), "the links of fetched pages, and what became of each"),
     "sample": (_ROWS, ("size", "random_seed"), "near-uniform pages to audit or label"),
     "texts": (_ROWS, ("min_relevance",), "main texts, without near-duplicates"),
+    "places": ((*_ROWS, "geojson"), (), "the places that a geographic crawl's pages are about"),
+    "addresses": ((*_ROWS, "geojson"), (), "the postal addresses that it found"),
     "graph": ((*_ROWS, "graphml"), (), "the links between fetched pages, after redirects"),
     "nodes": (_ROWS, (), "the node table of that graph"),
     "domains": ((*_ROWS, "graphml"), (), "the links between domains"),

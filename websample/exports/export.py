@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from websample.analyses import geo_export
 from websample.errors import UserError
 from websample.exports import pages
 from websample.exports.formats import Rows, output, write_json_lines, write_table
@@ -27,8 +28,6 @@ class Export:
     def __post_init__(self) -> None:
         if self.random_seed < 0:
             raise UserError(f"--random-seed must be 0 or more, not {self.random_seed}")
-        if self.min_relevance is not None and not 0 <= self.min_relevance <= 1:
-            raise UserError(f"--min-relevance is from 0 to 1, not {self.min_relevance}")
 
 
 def export(run: Run, job: Export) -> list[str]:
@@ -37,11 +36,9 @@ def export(run: Run, job: Export) -> list[str]:
         return _export_warc(run, job.out)
     warnings: list[str] = []
     with output(job.out) as stream:
-        if job.format == "graphml":
-            from websample.analyses.graph_export import graphml
-
+        if job.format in ("graphml", "geojson"):
             with as_text(stream) as text:
-                text.writelines(graphml(_network(run, job.what)))
+                text.writelines(_document(run, job))
             return warnings
         rows, header = _rows(run, job, warnings)
         if job.fields:
@@ -51,6 +48,14 @@ def export(run: Run, job: Export) -> list[str]:
         else:
             write_json_lines(stream, rows)
     return warnings
+
+
+def _document(run: Run, job: Export) -> Iterator[str]:
+    if job.format == "geojson":
+        return geo_export.geojson(map(dict, _rows(run, job, [])[0]))
+    from websample.analyses.graph_export import graphml
+
+    return graphml(_network(run, job.what))
 
 
 def _rows(run: Run, job: Export, warnings: list[str]) -> tuple[Rows, Sequence[str] | None]:
@@ -65,6 +70,10 @@ def _rows(run: Run, job: Export, warnings: list[str]) -> tuple[Rows, Sequence[st
             sample = pages.sample_rows(run, job.size, job.random_seed)
             warnings += _sample_warnings(run, len(sample), job.size)
             return sample, pages.SAMPLE_FIELDS
+        case "places":
+            return geo_export.place_rows(run), geo_export.PLACE_COLUMNS
+        case "addresses":
+            return geo_export.address_rows(run), geo_export.ADDRESS_COLUMNS
         case "texts":
             from websample.analyses.collection import collected_texts
 

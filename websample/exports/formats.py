@@ -1,6 +1,7 @@
 """Writing rows as JSON Lines or CSV."""
 
 import gzip
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from websample.files.output import as_text, atomic_bytes, json_bytes, write_csv
 from websample.store.codec import batches
 
 Rows = Iterable[Mapping[str, Any]]
+
+_C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")  # JSON allows these raw, and terminals obey them
 
 
 @contextmanager
@@ -27,7 +30,8 @@ def output(path: str | None) -> Iterator[BinaryIO]:
 
 def write_json_lines(stream: BinaryIO, rows: Rows) -> None:
     for lines in batches(map(json_bytes, rows), 100):
-        stream.write(b"\n".join(lines) + b"\n")
+        text = b"\n".join(lines) + b"\n"
+        stream.write(_C1_CONTROL.sub(lambda found: b"\\u%04x" % found[0][1], text))
 
 
 def write_table(stream: BinaryIO, rows: Rows, header: Sequence[str] | None) -> None:

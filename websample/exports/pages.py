@@ -32,13 +32,14 @@ def page_rows(run: Run, fields: Sequence[str] | None = None) -> Iterator[Row]:
 
     `fields` limits what is read, and may name `html` and `text`.
     """
-    graph, weights = run.graph, None
+    graph, outcomes, weights = run.graph, run.column("outcome"), None
     if ("weight" in fields) if fields else run.info.spider == "sampling_walk":
         from websample.analyses.weights import page_weights
 
         weights = page_weights(run).tolist()
     from_html = {"html", "text"}.intersection(fields or ())
     for row, page in pages_in_order(run, np.arange(len(graph.pages)), fields, bool(from_html)):
+        page.fields["outcome"] = outcomes[row]  # a page fetched twice may have been stored twice
         if weights is not None:
             page.fields["weight"] = weights[row]
         if from_html:

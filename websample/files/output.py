@@ -16,8 +16,10 @@ import orjson
 from websample.errors import UserError
 from websample.files.text import FileName
 
+_NESTED = (list, tuple, dict)
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+\.?\d*(?:[eE][+-]?\d+)?")
+_ESCAPES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -78,10 +80,14 @@ def json_bytes(value: Any) -> bytes:
 
 
 def csv_cell(value: Any) -> Any:
-    """A cell that a spreadsheet shows rather than runs. Lists and objects become JSON."""
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
-    return json_bytes(value).decode() if isinstance(value, list | tuple | dict) else value
+    """A cell that a spreadsheet or a terminal shows rather than runs. Lists become JSON."""
+    if not isinstance(value, str):
+        nested = isinstance(value, _NESTED)
+        return csv_cell(json_bytes(value).decode()) if nested else value
+    if not value.isprintable():
+        value = _ESCAPES.sub(" ", value)
+    is_formula = not value[:1].isalpha() and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if is_formula else value
 
 
 def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import heapq
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from itertools import islice
 
 from websample.errors import UserError
 from websample.files.lists import read_urls
@@ -14,6 +15,7 @@ from websample.sources.base import FrameSource, Http
 from websample.sources.sitemap import MAX_BYTES, Sitemap, parse_sitemap
 from websample.strategies.planner import Frame
 
+MAX_SITES = 50
 MAX_REQUESTS = 200
 MAX_URLS = 500_000
 MAX_URLS_READ = 2_000_000
@@ -52,8 +54,10 @@ class SitemapFrame(FrameSource):
         for url in self._named:
             if not await search.read(url):
                 raise UserError(f"frame={url} gave no sitemap. Check that it opens in a browser")
-        for origin in () if self._named else dict.fromkeys(map(origin_of, sites)):
-            await search.find(origin, [site for site in sites if origin_of(site) == origin])
+        seeds = {} if self._named else {origin_of(site): site for site in sites}
+        search.cut_off |= len(seeds) > MAX_SITES
+        for origin, seed in islice(seeds.items(), MAX_SITES):
+            await search.find(origin, seed)
         await search.read_listed()
         cut_off = search.cut_off or len(search.pages) > MAX_URLS
         return Frame(await asyncio.to_thread(_at_most, search.pages, MAX_URLS), cut_off=cut_off)
@@ -68,7 +72,7 @@ class _Search:
         self._was_sitemap: dict[str, bool] = {}
         self._listed: set[str] = set()  # named by robots.txt or an index, and not yet read
 
-    async def find(self, origin: str, seeds: Sequence[str]) -> None:
+    async def find(self, origin: str, seed: str) -> None:
         if self._spent():
             return
         named = _canonical_urls(await self._http.sitemaps(f"{origin}/"), origin)
@@ -76,7 +80,7 @@ class _Search:
         if len(named) > 1 or (named and await self.read(named[0])):
             return
         self._listed.difference_update(named)  # robots.txt often names one that has moved
-        folder = seeds[-1].partition("?")[0].rpartition("/")[0]  # a project's or a manual's own
+        folder = seed.partition("?")[0].rpartition("/")[0]  # a project's or a manual's own
         for guess in [*(origin + path for path in USUAL_PATHS), folder + USUAL_PATHS[0]]:
             if await self.read(guess):
                 return

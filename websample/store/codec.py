@@ -50,7 +50,7 @@ def compress_each(values: Sequence[bytes | None]) -> list[bytes | None]:
     """
     compressor, present = zstandard.ZstdCompressor(level=1), [value for value in values if value]
     if present and "multi_compress_to_buffer" in zstandard.backend_features:
-        packed = compressor.multi_compress_to_buffer(present)
+        packed = compressor.multi_compress_to_buffer([*present])
         frames = (packed[index].tobytes() for index in range(len(present)))
     else:
         frames = (compressor.compress(value) for value in present)

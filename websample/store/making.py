@@ -8,7 +8,7 @@ from websample.analyses.data import RunInfo
 from websample.errors import UserError
 from websample.store.base import Store
 from websample.store.codec import batches
-from websample.store.liveness import now, state_of
+from websample.store.liveness import SILENCE, now, state_of
 
 UNFINISHED = "unfinished"  # a key of `progress`
 
@@ -20,7 +20,9 @@ def making_run(store: Store, info: RunInfo) -> Iterator[None]:
     The block must end by writing the run's final `progress`.
     """
     there = store.run_info(info.name)
-    if there and there.progress.get(UNFINISHED) and state_of(there) == "stopped":
+    if there and there.progress.get(UNFINISHED):
+        if state_of(there) == "running":
+            raise unfinished(info.name)
         store.delete_run(info.name)
     blank = replace(info, updated=now(), end_reason=None, progress={UNFINISHED: True})
     if not store.create_run(blank):
@@ -67,5 +69,6 @@ def copy_run(source: Store, name: str, target: Store, new_name: str | None = Non
 
 def unfinished(name: str) -> UserError:
     return UserError(
-        f"the copy or import that makes {name!r} has not finished. Wait for it, or repeat it"
+        f"the copy or import that makes {name!r} has not finished. "
+        f"Wait for it; if it was killed, it can be repeated after {SILENCE} s"
     )

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from pathlib import Path
 
 from websample.errors import UserError
@@ -28,7 +29,8 @@ def open_store(location: str | Path | None = None, *, create: bool = False) -> S
     location = store_location(location)
     if is_mongodb(location):
         try:
-            from websample.store.mongodb import MongoStore
+            with warnings.catch_warnings(action="ignore"):  # pymongo's own, about cryptography
+                from websample.store.mongodb import MongoStore
         except ModuleNotFoundError as error:
             raise UserError(
                 "a MongoDB store needs pymongo: pip install 'websample[mongodb]'"

@@ -20,6 +20,7 @@ from websample.topics.levels import roll_up
 if TYPE_CHECKING:
     from websample.pages.document import Document
 
+_OUTCOMES = [outcome.value for outcome in Outcome]
 # Read in one pass, since a report wants them all, and their few distinct values take little room.
 _SMALL_COLUMNS = (
     *("status", "content_type", "size", "domain", "language", "topic", "unclassified", "reason"),
@@ -63,7 +64,7 @@ class Run:
         if name == "url":
             return list(self._rows)
         if name == "outcome":
-            return list(map(list(Outcome).__getitem__, self.graph.outcomes.tolist()))
+            return [_OUTCOMES[code] for code in self.graph.outcomes.tolist()]
         if name not in self._columns:
             self._read_columns(_SMALL_COLUMNS if name in _SMALL_COLUMNS else [name])
         return list(self._columns[name])

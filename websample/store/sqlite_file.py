@@ -1,5 +1,6 @@
 """A store's SQLite file: its tables, its locks and its errors."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -48,9 +49,12 @@ class SqliteFile:
     def __init__(self, path: Path, *, create: bool) -> None:
         self._path = path
         self._lock = threading.RLock()
+        # Reading a write-ahead database needs files beside it, unless nothing can be writing it.
+        sealed = not os.access(path.absolute().parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        address = path.absolute().as_uri() + ("?immutable=1" if sealed else "")
         with self._guarded():
             self._connection = sqlite3.connect(
-                path.absolute(), LOCK_WAIT, isolation_level=None, check_same_thread=False
+                address, LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True
             )
         try:
             self.version = self._recognise(create)
