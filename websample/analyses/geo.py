@@ -41,14 +41,13 @@ class GeoResult(Result):
     def summary(self) -> str:
         best = max(self.runs, key=lambda run: run.measures.pages_about_places / run.measures.pages)
         found = sum(place.pages_about > 0 or place.addresses > 0 for place in best.places)
-        where = best.places[0].place if len(best.places) == 1 else "the places asked for"
-        reach = f", in {found:,} of the {len(best.places):,} places" * (len(best.places) > 1)
+        reach = f", in {found:,} of the {len(best.places):,}" * (len(best.places) > 1)
         lead = f"Of {len(self.runs)} runs, {best.run} kept best to its places. " * (
             len(self.runs) > 1
         )
         return (
             f"{lead}{best.measures.pages_about_places:,} of {best.measures.pages:,} pages fetched "
-            f"are about {where}. The crawl found "
+            f"are about {best.wanted}. The crawl found "
             f"{sum(place.addresses for place in best.places):,} different addresses there{reach}."
         )
 
@@ -61,22 +60,20 @@ class GeoResult(Result):
         )
 
     def tables(self) -> list[Table]:
-        runs = [(run.run, run.strategy, *astuple(run.measures)) for run in self.runs]
-        tables = [Table("Runs", [Column("Run"), Column("Strategy"), *_MEASURES], runs, _KEY)]
+        places, nodes = [], []
         for run in self.runs:
-            nodes = [
+            by_place = [(place.place, str(place.node), *astuple(place)[4:]) for place in run.places]
+            note = "The measures after Routed describe the pages that were fetched for the place."
+            places.append(Table(self._title("Places", run), _BY_PLACE, by_place, note))
+            by_node = [
                 (str(node.node), str(node.places or "general"), *astuple(node.measures))
                 for node in run.nodes
             ]
-            places = [(place.place, str(place.node), *astuple(place)[4:]) for place in run.places]
-            note = "The measures after Routed describe the pages that were fetched for the place."
-            tables += [
-                Table(
-                    self._title("Nodes", run), [Column("Node"), Column("Places"), *_MEASURES], nodes
-                ),
-                Table(self._title("Places", run), _BY_PLACE, places, note),
-            ]
-        return tables
+            columns = [Column("Node"), Column("Places"), *_MEASURES]
+            nodes.append(Table(self._title("Nodes", run), columns, by_node))
+        by_run = [(run.run, run.strategy, *astuple(run.measures)) for run in self.runs]
+        runs = Table("Runs", [Column("Run"), Column("Strategy"), *_MEASURES], by_run, _KEY)
+        return [runs, *places, *nodes] if len(self.runs) > 1 else [*places, runs, *nodes]
 
     def charts(self) -> list[Chart]:
         charts: list[Chart] = []

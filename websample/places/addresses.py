@@ -112,6 +112,7 @@ def _ending_in_zip(before: str, postcode: str) -> Address | None:
             break
     else:
         return None
+    punctuated = words[1].isupper() and before[: words.start()].endswith(", ")
     before = before[: words.start()].rstrip(_GAP)
     written = _CITY.search(before, max(0, len(before) - 50))
     if not written:
@@ -123,7 +124,7 @@ def _ending_in_zip(before: str, postcode: str) -> Address | None:
         city = city if _STREET_TYPE.search(written[0]) else written[0]
     rest = before[: -len(city)]
     street = _numbered_street(rest) or _unnumbered_street(rest)
-    if not (street or town or (city.istitle() and words[1].isupper() and _set_apart(rest))):
+    if not (street or town or (city.istitle() and punctuated and _set_apart(rest))):
         return None
     return Address(street, city, state[0], postcode, "US", "text", town)
 

@@ -89,7 +89,7 @@ def scan(text: str) -> Scan:
             if county:
                 found.counties.add(county)
                 continue
-            if log_odds < _HOPELESS and not person and not _QUALIFIER.match(text, end):
+            if log_odds < _HOPELESS and not (person or area) and not _QUALIFIER.match(text, end):
                 continue
             mention = name and mention_at(text, start, end, name, log_odds, found)
             if mention and mention.qualified_to:

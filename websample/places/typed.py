@@ -86,7 +86,12 @@ def _narrowed(name: Name, words: list[str]) -> Name | None:
 
 def _advice(text: str, words: list[str], name: Name | None) -> str:
     known = gazetteer()
-    if text.count(",") > 1 and name:
+    later = (
+        known.name(name_key(part))
+        for part in text.split(",")[1:]
+        if name_key(part) not in known.areas
+    )
+    if name and any(other and other.weights[0] > 50_000 for other in later):
         return "Part places with semicolons, as in 'Boston, MA; Houston, TX'"
     rows = name.rows[:3].tolist() if name and "," in text else _spelled_alike(text, words)
     if not rows:
@@ -115,5 +120,11 @@ def _file_names(path: str) -> list[str]:
     try:
         rows = list(read_table(path, "city", optional=["state", "country"], aliases=_COLUMNS))
     except NoHeader:
-        return [re.sub(r'\s#.*|"', "", re.sub(r"[\t;]", ",", line)) for line in read_lines(path)]
+        lines = (re.sub(r'\s#.*|"', "", line) for line in read_lines(path))
+        # A semicolon parts two places, unless it stands where a comma would.
+        return [
+            re.sub(r"[\t;]", ",", name)
+            for line in lines
+            for name in (line.split(";") if "," in line else [line])
+        ]
     return [", ".join(filter(None, row.values())) for row in rows]

@@ -1,7 +1,6 @@
 """Collect the pages and addresses of named places."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from websample.errors import UserError
@@ -13,7 +12,6 @@ from websample.places.reading import read_page
 from websample.places.servers import ServerLocator
 from websample.places.territory import Territory
 from websample.places.typed import read_places
-from websample.sources.base import Http
 from websample.spiders.base import Arguments, StrategySpider
 from websample.strategies.geo.crawl import GeoCrawl
 
@@ -49,25 +47,24 @@ class GeoCrawlSpider(StrategySpider[GeoArguments]):
     arguments_type = GeoArguments
     keep_markup = True
 
-    @cached_property
-    def territory(self) -> Territory:
-        choices = read_places(self.arguments.places)
-        notes = [choice.note for choice in choices if choice.note]
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        arguments = self.arguments
+        choices = read_places(arguments.places)
+        self._tell([choice.note for choice in choices if choice.note])
+        self.territory = Territory([c.place for c in choices], arguments.nodes, arguments.radius)
+        labelled = TownClassifier.from_labels(arguments.labels) if arguments.labels else None
+        self._finder = ClueFinder(arguments.strategy, self.territory, labelled)
+        self._locator = ServerLocator(arguments.geoip) if arguments.geoip else None
+
+    def _tell(self, notes: list[str]) -> None:
         for note in notes[:_NOTES_SHOWN]:
             self.logger.warning("%s. Add a state or a country to choose.", note)
         if len(notes) > _NOTES_SHOWN:
-            self.logger.warning("So were %d more ambiguous names.", len(notes) - _NOTES_SHOWN)
-        places = [choice.place for choice in choices]
-        return Territory(places, self.arguments.nodes, self.arguments.radius)
+            self.logger.warning("%d more names were ambiguous.", len(notes) - _NOTES_SHOWN)
 
     def build_strategy(self) -> GeoCrawl:
         return GeoCrawl(self.territory, self.arguments.strategy, self.arguments.general_nodes)
-
-    async def prepare(self, http: Http) -> None:
-        labels, geoip = self.arguments.labels, self.arguments.geoip
-        labelled = TownClassifier.from_labels(labels) if labels else None
-        self._finder = ClueFinder(self.arguments.strategy, self.territory, labelled)
-        self._locator = ServerLocator(geoip) if geoip else None
 
     def observe(self, page: PageItem) -> dict[str, Any]:
         assert page.document

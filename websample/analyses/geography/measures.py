@@ -55,6 +55,7 @@ class PlaceMeasures:
 class RunMeasures:
     run: str
     strategy: str
+    wanted: str  # its places, in words
     measures: Measures
     nodes: list[NodeMeasures]
     places: list[PlaceMeasures]  # most pages first
@@ -68,9 +69,14 @@ def measure_run(run: RunData) -> RunMeasures:
         NodeMeasures(n, owned[n], _measures(run, pages, nodes[n : n + 1]))
         for n in range(len(nodes))
     ]
-    strategy = run.info.arguments.get("strategy", "")
+    wanted = str(pages.places[0]) if len(pages.places) == 1 else "the places asked for"
     return RunMeasures(
-        run.info.name, strategy, _measures(run, pages, nodes), by_node, _by_place(pages)
+        run.info.name,
+        run.info.arguments.get("strategy", ""),
+        wanted if run.info.arguments.get("places") else "the 100 largest US cities",
+        _measures(run, pages, nodes),
+        by_node,
+        _by_place(pages),
     )
 
 

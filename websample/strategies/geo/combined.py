@@ -15,7 +15,7 @@ _NO_CLUE: Clue = ELSEWHERE, 0
 
 # How far each kind of clue is trusted when it is at full strength.
 _URL, _IN_ANCHOR, _BESIDE_ANCHOR = 0.85, 0.9, 0.85
-_CONTENT, _CLASSIFIER, _IP, _ROUTE = 1.0, 0.3, 0.15, 0.5
+_CONTENT, _CLASSIFIER, _IP, _ROUTE = 1.4, 0.3, 0.15, 0.5
 _SAME_HOST, _OTHER_HOST = 0.7, 0.35  # that a link stays in its page's town
 _UNVOUCHED = 0.5  # even a local site has pages that are not local; an anchor rules that out
 _ALIVE = (
@@ -25,26 +25,34 @@ _ALIVE = (
     1,
 )  # by the links found to a URL: those that many pages keep are seldom dead
 _FILE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|gz|mp[34]|docx?|xlsx?|pptx?|ics)$", re.I)
-_WORTH_A_NODE = 0.4
-_NEW_HOST = 0.05  # one page shows whether a whole site is local, so it is worth a look
+_USUAL_EVIDENCE = 0.3  # what a local page shows, on average
+_WORTH_A_NODE = 0.5
+_NEW_HOST = 0.35  # one page shows whether a whole site is local, so it is worth a look
 
 
 @dataclass(slots=True)
 class _Host:
     pages: int = 0
     urls: int = 0
-    evidence: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # by target
+    evidence: dict[int, float] = field(default_factory=dict)  # by target, summed over its pages
+    tries: dict[int, int] = field(default_factory=dict)  # by target, the pages fetched for it
     best: int = ELSEWHERE
 
-    def add(self, clue: Clue) -> None:
+    def add(self, found: Clue, hoped_for: int) -> None:
         self.pages += 1
-        self.evidence[clue[0]] += clue[1]
-        if self.evidence[clue[0]] > self.evidence[self.best]:
-            self.best = clue[0]
+        self.tries[hoped_for] = self.tries.get(hoped_for, 0) + 1
+        total = self.evidence[found[0]] = self.evidence.get(found[0], 0) + found[1]
+        if total > self.evidence.get(self.best, 0):
+            self.best = found[0]
 
     @property
     def clue(self) -> Clue:
-        return self.best, self.evidence[self.best] / (self.pages + 1)
+        return self.best, self.evidence.get(self.best, 0) / (self.pages + 1)
+
+    def credit(self, target: int) -> float:
+        """Falls from 1 when pages fetched for a target fail to show it, as on a namesake's site."""
+        expected = _USUAL_EVIDENCE * self.tries.get(target, 0)
+        return min(1, (self.evidence.get(target, 0) + 1) / (expected + 1))
 
 
 class CombinedRouter(UrlRouter):
@@ -61,12 +69,14 @@ class CombinedRouter(UrlRouter):
         return self._route(page, _NO_CLUE)
 
     def route_links(self, answer: Answer, came_by: Route) -> list[Route]:
+        target, score = page_clue(self.territory, answer.notes, "content")
         own = [
-            _scaled(page_clue(self.territory, answer.notes, kind), trust)
-            for kind, trust in (("content", _CONTENT), ("classifier", _CLASSIFIER), ("ip", _IP))
+            (target, _CONTENT * score**2),  # squared, since one mention is often in passing
+            _scaled(page_clue(self.territory, answer.notes, "classifier"), _CLASSIFIER),
+            _scaled(page_clue(self.territory, answer.notes, "ip"), _IP),
         ]
         host = self.web.host[answer.page]
-        self._hosts[host].add(weigh(own))
+        self._hosts[host].add(weigh(own), came_by[0])
         page = weigh(
             [*own, (came_by[0], _ROUTE * came_by[1] / TOP_RANK * (came_by[0] != ELSEWHERE))]
         )
@@ -93,7 +103,7 @@ class CombinedRouter(UrlRouter):
         host.urls += not self._links_to[page]
         links = self._links_to[page] = min(self._links_to[page] + 1, len(_ALIVE))
         target, chance = weigh([from_parent, anchor, _scaled(self.clue(page), _URL), host.clue])
-        chance *= target != ELSEWHERE
+        chance *= 0 if target == ELSEWHERE else host.credit(target)
         worth = _ALIVE[links - 1] * (0.02 if _FILE.search(self.web.urls[page]) else 1)
         if chance >= _WORTH_A_NODE:
             vouched = 1 if anchor[0] == target else _UNVOUCHED
