@@ -79,8 +79,7 @@ def test_the_mention_nearest_to_a_link_wins(routing):
         f'<p>Not Boston but in Seattle <a href="/3">this</a>{filler}<p><a href="/4">other</a>'
     )
     nodes, _ = crawl({"/": home}, routing)
-    assert [nodes[f"/{n}"] for n in (1, 2, 3)] == [BOSTON, HOUSTON, GENERAL]
-    assert nodes["/4"] == {"anchor": GENERAL, "combined": BOSTON}[routing]  # as the page is
+    assert [nodes[f"/{n}"] for n in (1, 2, 3, 4)] == [BOSTON, HOUSTON, GENERAL, GENERAL]
 
 
 @pytest.mark.parametrize("routing", ["content", "combined"])

@@ -93,7 +93,7 @@ def test_the_population_is_what_networkx_can_reach(web, kind):
 
 
 def test_backlinks_reach_a_page_that_links_do_not():
-    web = GraphWeb.from_edges([("a", "b"), ("c", "b"), ("b", "x")], dict(a="A", b="A", c="C"))
+    web = GraphWeb.from_edges([("a", "b"), ("c", "b"), ("b", "x")], {"a": "A", "b": "A", "c": "C"})
     assert web.shares(["a"]) == {"A": 1, "C": 0}
     assert web.shares(["a"], web.complete_oracle()) == pytest.approx({"A": 2 / 3, "C": 1 / 3})
     assert web.reply("x").outcome is Outcome.DEAD

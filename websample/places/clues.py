@@ -5,13 +5,11 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from websample.pages.anchors import CLOSE, EDGE, OPEN, marked_text
+from websample.pages.anchors import CLOSE, EDGE, OPEN
 from websample.pages.document import Document
 from websample.places.classifier import NO_TOWN, TownClassifier
 from websample.places.gazetteer import gazetteer
-from websample.places.lower_case import with_capitals
-from websample.places.mentions import scan
-from websample.places.reading import LONGEST_TEXT, PageReading, plain_spaces
+from websample.places.reading import PageReading
 from websample.places.territory import ELSEWHERE, Territory
 from websample.topics.words import words
 
@@ -44,8 +42,10 @@ class ClueFinder:
         found: dict[str, Any] = {}
         if self._uses("content") and reading.places:
             found["content"] = [reading.places[0][0].id, reading.places[0][1]]
-        if self._uses("anchor") and self._mentions_a_target(reading):
-            found["anchors"] = anchor_towns(document, reading)
+        if self._uses("anchor") and reading.mentions:
+            anchors = anchor_towns(reading)
+            if any(self.territory.target(anchor[1]) != ELSEWHERE for anchor in anchors):
+                found["anchors"] = anchors
         if self._uses("classifier"):
             town, probability = self._classify(document, reading)
             if town != NO_TOWN:
@@ -56,12 +56,6 @@ class ClueFinder:
 
     def _uses(self, routing: Routing) -> bool:
         return self.routing in (routing, "combined")
-
-    def _mentions_a_target(self, reading: PageReading) -> bool:
-        ids = gazetteer().ids
-        names = {mention.name for mention in reading.mentions if mention.chance >= _FAINT}
-        best = (int(ids[reading.towns[name][0][0]]) for name in names)
-        return any(self.territory.target(town) != ELSEWHERE for town in best)
 
     def _classify(self, document: Document, reading: PageReading) -> tuple[int, float]:
         towns = {address.town.id for address in reading.addresses if address.town}
@@ -78,14 +72,11 @@ class ClueFinder:
         return verdict
 
 
-def anchor_towns(document: Document, reading: PageReading) -> list[list[float]]:
+def anchor_towns(reading: PageReading) -> list[list[Any]]:
     """For each link, the mention nearest to it. One inside another link belongs to that link."""
-    marked, links = marked_text(document)
-    marked = marked[:LONGEST_TEXT]
-    text = with_capitals(
-        plain_spaces(marked).replace(OPEN, "\n").replace(CLOSE, "\n").replace(EDGE, "\n")
-    )
-    mentions = [mention for mention in scan(text).mentions if mention.chance >= _FAINT]
+    text, marked, links = reading.text, reading.marked, reading.marked_links
+    title_end = text.index("\n")
+    mentions = [m for m in reading.mentions if m.start > title_end and m.chance >= _FAINT]
     starts = [mention.start for mention in mentions]
     spans = [anchor.span() for anchor in _ANCHOR.finditer(marked)]
     found = {}
@@ -96,18 +87,19 @@ def anchor_towns(document: Document, reading: PageReading) -> list[list[float]]:
             before = spans[index - 1][1] if index else 0
             after = spans[index + 1][0] if index + 1 < len(spans) else len(text)
             if beyond < len(starts) and starts[beyond] < after:
-                near.append((*_distance(marked[end : starts[beyond]]), beyond))
+                near.append((*_distance(reading, end, starts[beyond]), beyond))
             if first and starts[first - 1] >= before:
                 last = mentions[first - 1]
-                near.append((*_distance(marked[last.qualified_to or last.end : start]), first - 1))
+                near.append((*_distance(reading, last.qualified_to or last.end, start), first - 1))
         if near and (nearest := min(near))[0] <= ANCHOR_REACH:
             mention = mentions[nearest[2]]
-            row, chance = reading.towns.get(mention.name, [(mention.name.rows[0], 1.0)])[0]
+            row, chance = reading.towns[mention.name][0]
             town, strength = int(gazetteer().ids[row]), round(mention.chance * chance, 2)
             found[link] = [link, town, strength, nearest[0], int(nearest[1] > 0)]
     return list(found.values())
 
 
-def _distance(gap: str) -> tuple[int, float]:
+def _distance(reading: PageReading, start: int, end: int) -> tuple[int, float]:
     """Words, from 1 so that a mention inside a link wins; and edges of paragraphs."""
-    return 1 + len(gap.replace(EDGE, " ").split(maxsplit=ANCHOR_REACH)), gap.count(EDGE)
+    words = reading.text[start:end].split(maxsplit=ANCHOR_REACH)
+    return 1 + len(words), reading.marked.count(EDGE, start, end)

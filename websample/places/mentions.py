@@ -168,7 +168,8 @@ def _matches(run: str) -> list[_Match]:
         return []
     words = list(_RUN_WORD.finditer(run))
     keys = [name_key(word[0]) for word in words]
-    matches, first = [], 0
+    matches: list[_Match] = []
+    first = 0
     while first < len(words):
         joined = list(accumulate(keys[first : first + _LONGEST_NAME]))
         while joined:
@@ -176,6 +177,14 @@ def _matches(run: str) -> list[_Match]:
             listed = key in known.keys or key in known.areas or key in known.county_numbers
             possessive = key[-1:] == "s" and _POSSESSIVE.search(words[last][0])
             if (listed or possessive) and (match := _match(words, keys, first, last)):
+                if (
+                    matches
+                    and match.name
+                    and match.log_odds > 0
+                    and run[matches[-1].end : match.start] == " "
+                ):
+                    # Two towns in a row are a firm and its town: the Fontainebleau Miami Beach.
+                    matches[-1] = matches[-1]._replace(log_odds=matches[-1].log_odds - 3)
                 matches.append(match)
                 first = last
                 break

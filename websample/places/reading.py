@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from websample.pages.anchors import CLOSE, EDGE, OPEN, marked_text
 from websample.pages.document import Document
 from websample.pages.urls import hostname_of
 from websample.places.addresses import Address, text_addresses
@@ -18,9 +18,8 @@ from websample.places.resolve import Setting, Towns, resolve
 
 ABOUT = 0.3  # the score from which a page counts as about its best place
 MOST_PLACES, MOST_ADDRESSES = 20, 500
-LONGEST_TEXT = 500_000  # characters; beyond it, only a page's start and end are read
-_UNSEEN = ["script", "style", "template", "svg", "select"]
-_BREAK = "\ufdd2"  # a noncharacter, which no page holds
+_LONGEST_TEXT = 500_000  # characters; beyond it, only a page's start and end are read
+_BREAK = "\ufdd3"  # a noncharacter, which no page holds
 _TITLE_WEIGHT, _ADDRESS_WEIGHT = 3.0, 3.0
 _FAINT = 0.4  # less evidence than this, where a sure mention is 1, is not reported
 # Country suffixes that are sold for their letters.
@@ -33,7 +32,9 @@ class PageReading:
     addresses: list[Address]
     mentions: list[Mention]
     towns: dict[Name, Towns]
-    setting: Setting
+    text: str  # which the mentions point into
+    marked: str  # the same, with `marked_text`'s marks
+    marked_links: list[int]
 
     def fields(self) -> dict[str, list[dict[str, Any]]]:
         """As a stored page holds them."""
@@ -47,23 +48,20 @@ def read_page(document: Document, language: str | None = None) -> PageReading:
     """Reads menus and footers too, since that is where addresses stand."""
     suffix = hostname_of(document.url).rpartition(".")[2].replace("uk", "gb")
     setting = Setting(language or "", "" if suffix in _NOT_NATIONAL else suffix.upper())
-    marked = markup_addresses(document.tree, document.html, setting)
-    return read_text(visible_text(document), document.title, setting, marked)
-
-
-def read_text(
-    text: str, title: str = "", setting: Setting | None = None, marked: Iterable[Address] = ()
-) -> PageReading:
-    """`marked` are addresses that are already known."""
-    setting = setting or Setting()
-    text = with_capitals(f"{title}\n{text}")
+    marked, links = marked_text(document, _BREAK)
+    marked = f"{document.title}{_BREAK}{marked}"
+    if len(marked) > _LONGEST_TEXT:  # the end is kept for its address, but its links are not
+        ending = marked[-_LONGEST_TEXT // 10 :].replace(OPEN, _BREAK)
+        marked = f"{marked[:_LONGEST_TEXT]}{CLOSE}{ending}"
+    text = with_capitals(_plain(marked))
     found = scan(text)
-    addresses = _distinct([*marked, *text_addresses(text, found.mentions)])[:MOST_ADDRESSES]
+    in_markup = markup_addresses(document.tree, document.html, setting)
+    addresses = _distinct([*in_markup, *text_addresses(text, found.mentions)])[:MOST_ADDRESSES]
     towns = resolve(found, setting)
     by_name: dict[Name, float] = defaultdict(float)
     for mention in found.mentions:
         by_name[mention.name] += mention.chance * (
-            _TITLE_WEIGHT if mention.end <= len(title) else 1
+            _TITLE_WEIGHT if mention.end <= len(document.title) else 1
         )
     evidence: dict[int, float] = defaultdict(float)
     for name, weight in by_name.items():
@@ -72,23 +70,16 @@ def read_text(
     for address in addresses:
         if address.town:
             evidence[address.town.row] += _ADDRESS_WEIGHT
-    return PageReading(_scored(evidence), addresses, found.mentions, towns, setting)
+    return PageReading(_scored(evidence), addresses, found.mentions, towns, text, marked, links)
 
 
-def visible_text(document: Document) -> str:
-    """With a line break wherever a tag stood."""
-    tree = document.tree.clone()
-    tree.strip_tags(_UNSEEN, recursive=True)
-    text = tree.body.text(separator=_BREAK) if tree.body else ""
-    if len(text) > LONGEST_TEXT:
-        text = text[: LONGEST_TEXT // 2] + _BREAK + text[-LONGEST_TEXT // 2 :]
-    return plain_spaces(text).replace(_BREAK, "\n")
-
-
-def plain_spaces(text: str) -> str:
+def _plain(marked: str) -> str:
+    """The same length of text, with a line break wherever a tag stood and nowhere else."""
     for space in "\n\r\t\xa0":
-        text = text.replace(space, " ")
-    return text
+        marked = marked.replace(space, " ")
+    for mark in OPEN, CLOSE, EDGE, _BREAK:
+        marked = marked.replace(mark, "\n")
+    return marked
 
 
 def _scored(evidence: dict[int, float]) -> list[tuple[Place, float]]:
