@@ -57,6 +57,7 @@ def build(
         "accuracy": accuracy,
         "second_level_pages": second_pages,
         "calibration_error": measures.top_level_calibration_error(topics, truth, held_out),
+        "calibrated": True,
         "measured_levels": 1,
         "about": "Measured on English pages listed in DMOZ. It will be less accurate on others.",
     }

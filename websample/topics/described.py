@@ -22,8 +22,8 @@ from websample.topics.words import STOP_WORDS, chunks, words
 _LINE = re.compile(r"(?:[-*•] |\d+[.)] )?(.{1,100}?)\s*(?::\s|：|\t|\s[-–—=]\s|:(?!//))\s*(.*)")
 
 _LIKENESS = 0.3  # the weight of a word's likeness to a whole description, beside its keywords
-_NEIGHBOURS = 0.3  # and of the built-in topics that the description is about
-_SCALE = 8.0
+_NEIGHBOURS = 1.0  # and of the built-in topics that the description is about
+_SCALE = 5.0
 
 
 def from_descriptions(descriptions: Mapping[str, str], *, name: str = "described") -> TopicModel:

@@ -20,13 +20,14 @@ COUNTING_WORDS: dict[Counting, str] = {
     "prior-shift": "soft counts corrected for prior shift (Saerens, Latinne and Decaestecker 2002)",
 }
 
+_CAUTION = 2.5  # a walk is noisier than its weights alone say, and a correction amplifies noise
 _EM_STEPS = 300
 _EM_TOLERANCE = 1e-5
 _PRIOR_PAGES = 1.0  # the training prior counts as so many pages, which keeps EM off the boundary
 
 
 def resolve_counting(card: ModelCard, counting: Counting = "auto") -> Counting:
-    """What `auto` means for a model: only one calibrated on its user's examples is corrected."""
+    """What `auto` means for a model: only calibrated probabilities can be corrected."""
     return "soft" if counting == "auto" and not card.details.get("calibrated") else counting
 
 
@@ -87,8 +88,10 @@ def _shifted(rows: NDArray[Any], share: NDArray[Any], prior: NDArray[Any]) -> ND
     likelihoods = rows / prior
     pull = _PRIOR_PAGES * (share @ share)
     estimate = prior
+    compact = likelihoods.astype(np.float32)
     for _ in range(_EM_STEPS):
-        mean = estimate * ((share / (likelihoods @ estimate)) @ likelihoods)
+        ratios = share / (compact @ estimate.astype(np.float32))
+        mean = estimate * (ratios.astype(np.float32) @ compact)
         previous, estimate = estimate, (mean + pull * prior) / (1 + pull)
         if np.abs(estimate - previous).sum() < _EM_TOLERANCE:
             break
@@ -108,4 +111,5 @@ def _trust_in_shift(
     mean = share @ rows
     spread = share @ np.square(rows - mean)
     noise = spread.sum() * (share @ share + 1 / card.details.get("examples", np.inf))
+    noise *= _CAUTION
     return float(1 - noise / max(np.square(mean - prior).sum(), noise, 1e-12))
