@@ -2,8 +2,8 @@
 
     python analysis/broad_topics.py STORE RUN... --out FOLDER
 
-The first run is the background: a sampling run or a full crawl. Add more sampling runs from other
-seeds for section 3.1, a bfs_levels run for 3.2 and 4.2, and a wander_walk run for 4.1.
+The first run is the background: a sampling run or a full crawl. Add a second sampling run, from
+other seeds, for section 3.1, a bfs_levels run for 3.2 and 4.2, and a wander_walk run for 4.1.
 """
 
 import argparse
@@ -31,7 +31,7 @@ def experiments(runs: Sequence[OpenRun], given: argparse.Namespace) -> None:
     background = runs[0]
     save("3.1", "topics", background)
     if samples := [run for run in runs if run.info.spider == "sampling_walk"]:
-        save("3.1", "convergence", *samples)
+        save("3.1", "convergence", *samples[:2])
     if given.directory:
         save("3.3", "compare", background, directory=given.directory)
     save("3.4", "degrees", background)

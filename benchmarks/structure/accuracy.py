@@ -1,6 +1,6 @@
 """The structure analyses against networkx, full graphs and published fits.
 
-    python -m benchmarks.structure.accuracy --data FOLDER [--runs 30] [--figures FOLDER]
+    python -m benchmarks.structure.accuracy --data FOLDER [--runs 20] [--figures FOLDER]
 
 Crawls run in memory, with true labels.
 """
@@ -126,7 +126,7 @@ def power_laws(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--runs", type=int, default=30)
+    parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--figures", type=Path)
     given = parser.parse_args()
     wiki, university = wikispeedia(given.data), hollins(given.data)

@@ -3,7 +3,7 @@
     python -m benchmarks.structure.scale [--pages 1000000] [--store FILE]
 
 The run is written straight into the store, unless it is there already. It is a full crawl that also
-holds 100,000 walks, with the built-in model's topics and no HTML. Each time includes loading it.
+holds 100,000 walks, with soft counts over 288 topics and no HTML. Each time includes loading it.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from websample.store.open import open_store
 from websample.strategies.base import Record
 from websample.strategies.log import Entry, pack_entries, pack_record
 from websample.strategies.wander_walk import Fate
-from websample.topics.model import TopicModel
+from websample.topics.card import ModelCard
 
 RUN = "big"
 LINKS_PER_PAGE = 20
@@ -79,7 +79,8 @@ def make_walks(links: csr_array, random: np.random.Generator) -> Record:
 
 
 def make_run(store: Store, pages: int) -> None:
-    random, card = np.random.default_rng(0), TopicModel.load(None).card
+    leaves = [f"T{top}/{middle}/{leaf}" for top, middle, leaf in np.ndindex(12, 8, 3)]
+    random, card = np.random.default_rng(0), ModelCard("made up", "", leaves, [1 / 288] * 288)
     hosts = pages // 20
     drawn = np.sort((hosts * random.random(pages) ** 3).astype(np.int32))
     host_of = np.unique(drawn, return_inverse=True)[1].astype(np.int32)

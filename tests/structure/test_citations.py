@@ -78,8 +78,9 @@ def lopsided():
     return web
 
 
-@pytest.mark.parametrize("design", ["drawn links", "weighted pairs"])
-def test_a_sample_is_unbiased_and_as_close_as_it_says(lopsided, design):
+# The stated error of pairs takes no credit for calibration by popularity, which here is a topic.
+@pytest.mark.parametrize(("design", "least"), [("drawn links", 0.6), ("weighted pairs", 0.3)])
+def test_a_sample_is_unbiased_and_as_close_as_it_says(lopsided, design, least):
     truth, results = np.array(citations(lopsided.census()).matrix), []
     for seed in range(20):
         sampler = AdaptiveSampling(seed)
@@ -89,7 +90,7 @@ def test_a_sample_is_unbiased_and_as_close_as_it_says(lopsided, design):
     matrices = np.array([result.matrix for result in results])
     assert matrices.mean(axis=0) == pytest.approx(truth, abs=0.025)
     error = abs(matrices - truth).sum(axis=(1, 2)).mean()
-    assert 0.5 < error / np.mean([result.error for result in results]) < 1.5
+    assert least < error / np.mean([result.error for result in results]) < 1.4
 
 
 def test_drawn_targets_do_not_enter_the_sample_of_pages(lopsided):

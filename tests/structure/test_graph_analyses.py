@@ -175,7 +175,7 @@ def write_directory(path, rows):
 def test_a_directory_is_compared_with_holm_adjusted_tests(tmp_path):
     topics = {"a": "Arts", "b": "Arts", "c": "Science", "d": "Sports"}
     run = Web.of(a="", b="", c="", d="", topics=topics).census()
-    rows = [("Top/arts/Film", 26), ("/Science/", 50), ("Sports", 24), ("Cooking", 7)]
+    rows = [("Top/arts/Film", 26), ("/Science/", "5.0E+01"), ("Sports", 24), ("Cooking", 7)]
     result = compare([run], directory=write_directory(tmp_path / "d.csv", rows))
     verdicts = [(topic.topic, topic.significant) for topic in result.topics]
     assert verdicts == [("Science", True), ("Sports", False), ("Arts", True)]
@@ -184,10 +184,12 @@ def test_a_directory_is_compared_with_holm_adjusted_tests(tmp_path):
     assert "7 of the directory's 107" in result.warnings[0]
 
 
-@pytest.mark.parametrize("row", [("Arts", -1), ("Arts", "nan"), ("Arts", 0.5), ("Cooking", 1)])
+@pytest.mark.parametrize("row", [("Arts", -1), ("Arts", "nan"), ("Arts", 0.5), ("Arts", "")])
 def test_a_bad_directory_is_refused(web, tmp_path, row):
     with pytest.raises(UserError, match=r"d\.csv"):
-        compare([web.census()], directory=write_directory(tmp_path / "d.csv", [row]))
+        compare(
+            [web.census()], directory=write_directory(tmp_path / "d.csv", [("Science", 5), row])
+        )
 
 
 def test_samples_of_one_web_seldom_differ_and_those_of_two_webs_do():

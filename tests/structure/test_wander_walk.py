@@ -39,7 +39,7 @@ def test_each_link_is_equally_likely_however_slow_and_a_redirect_is_no_hop():
 def test_there_is_one_walker_a_seed_and_it_takes_its_steps():
     run = wander(Web.of(a="b", b="a"), [url("a"), url("b"), url("x")], steps=3)
     assert letters(run) == {"abab": 1, "baba": 1, "": 1}
-    assert survival(run).endings == {"took all its steps": 2, "seed: dead": 1}
+    assert survival(run).endings == {"took all its steps": 2, "seed not read: dead": 1}
 
 
 def test_backtracking_tries_other_links_and_goes_back_only_one_step():

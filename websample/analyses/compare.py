@@ -54,7 +54,7 @@ class Comparison(Result):
         ends += [("less", clear[-1])] if clear[-1].difference < 0 else []
         parts = [f"{how} {t.topic} ({t.share:.0%} against {t.reference:.0%})" for how, t in ends]
         return (
-            f"Beside {self.reference}, {self.name} has {' and '.join(parts)}. "
+            f"Compared with `{self.reference}`, `{self.name}` has {' and '.join(parts)}. "
             f"In all, {len(clear)} of {len(self.topics)} topics differ by more than chance."
         )
 
@@ -82,7 +82,10 @@ class Comparison(Result):
             low=[topic.low for topic in topics],
             high=[topic.high for topic in topics],
         )
-        labels, axis = [t.topic for t in topics], f"share in {self.name} less {self.reference}"
+        labels, axis = (
+            [t.topic for t in topics],
+            f"points of share, {self.name} minus {self.reference}",
+        )
         return [Bars("Over- and under-represented topics", labels, [series], axis)]
 
     def _largest_first(self) -> list[Difference]:

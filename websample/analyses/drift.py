@@ -64,7 +64,7 @@ class Drift(Result):
                 f"Walkers from {first} had forgotten their topic by hop {soonest}{others}."
             )
         if kept:
-            more = f" and {len(kept) - 1} more" if len(kept) > 1 else ""
+            more = f" and from {len(kept) - 1} more of the topics" if len(kept) > 1 else ""
             sentences.append(
                 f"Walkers from {kept[0].start}{more} still favoured their topic when last seen."
             )
@@ -99,11 +99,14 @@ class Drift(Result):
 
     def charts(self) -> list[Chart]:
         def lines(title: str, field: str, axis: str) -> Lines:
-            series = [
-                Series(start.start, values, range(len(values)))
-                for start in self.starts[:-1][:CURVES_DRAWN] or self.starts
-                if None not in (values := [getattr(hop, field) for hop in start.hops])
-            ]
+            series = []
+            for start in self.starts[:-1][:CURVES_DRAWN] or self.starts:
+                values, low, high = (
+                    [getattr(hop, name) for hop in start.hops if hasattr(hop, name)]
+                    for name in (field, f"{field}_low", f"{field}_high")
+                )
+                if None not in values:
+                    series.append(Series(start.start, values, range(len(values)), low, high))
             return Lines(title, series, "hop", axis, shares=field == "memory")
 
         charts = [

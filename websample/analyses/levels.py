@@ -46,7 +46,7 @@ class Levels(Result):
         widest, last = max(self.levels, key=lambda at: at.pages), self.levels[-1]
         text = (
             f"The fetched pages lie up to {last.level} links from the seeds. "
-            f"Level {widest.level} holds the most, {widest.pages:,}."
+            f"Level {widest.level} holds {widest.pages:,} pages, the most."
         )
         if widest.level and widest.from_seeds is not None:
             moved = widest.from_seeds / 2

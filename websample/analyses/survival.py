@@ -99,6 +99,7 @@ def _endings(run: RunData, walks: Walks) -> dict[str, int]:
     rows = graph.row_of[graph.resolved[walks.targets]]
     for fate, row, length in zip(walks.fates, rows, walks.visits.lengths, strict=True):
         outcome = outcomes[graph.outcomes[row]] if row >= 0 else Outcome.OUT_OF_SCOPE
-        failure = f"{'link' if length else 'seed'}: {outcome.replace('_', ' ')}"
+        what = outcome.replace("_", " ").replace("html", "HTML")
+        failure = f"{'link' if length else 'seed'} not read: {what}"
         endings[words.get(fate, failure)] += 1
     return dict(endings.most_common())

@@ -41,7 +41,8 @@ def citation_matrix(run: RunData, topics: NDArray[Any], design: LinkDesign) -> C
         return CitationMatrix(totals / totals.sum(), np.zeros_like(totals), count)
     shares, errors = _over_sampled_pages(run, topics, cited.astype(float))
     if design == "weighted pairs":
-        errors = np.hypot(errors, _from_sampled_targets(links, topics, weights, shares))
+        untried = links - link_weights(run, "all links")
+        errors = np.hypot(errors, _from_sampled_targets(links, untried, topics, weights))
     return CitationMatrix(shares, errors, count)
 
 
@@ -61,13 +62,16 @@ def _over_sampled_pages(run: RunData, topics: NDArray[Any], cited: Floats) -> tu
 
 
 def _from_sampled_targets(
-    links: csr_array, topics: NDArray[Any], weights: NDArray[Any], shares: Floats
+    links: csr_array, untried: csr_array, topics: NDArray[Any], weights: NDArray[Any]
 ) -> Floats:
-    """The error from fetching only some targets: each one's residual, squared and summed."""
-    citing = links.T @ (weights[:, None] * topics)
-    mass = citing.sum(axis=1) * (weights > 0)
-    missed = np.maximum(1 - 1 / np.maximum(weights, 1e-9), 0)[:, None]
-    variance = (missed * citing**2).T @ topics**2
-    variance -= 2 * shares * ((missed * mass[:, None] * citing).T @ topics)
-    variance += shares**2 * (missed[:, 0] @ mass**2)
-    return np.asarray(np.sqrt(np.maximum(variance, 0)) / mass.sum())
+    """The error from fetching only some targets. `untried` is the part of `links` inferred.
+
+    A citing topic's total is known, so a target counts by how it differs from that topic's others.
+    """
+    citing, classified = weights[:, None] * topics, topics.any(axis=1)[:, None]
+    received, inferred = (classified * (part.T @ citing) for part in (links, untried))
+    usual = inferred.T @ topics / np.maximum(inferred.sum(axis=0), 1e-300)[:, None]
+    squares = (received * inferred).T
+    variance = squares @ topics**2 - 2 * usual * (squares @ topics)
+    variance += usual**2 * squares.sum(axis=1, keepdims=True)
+    return np.asarray(np.sqrt(np.maximum(variance, 0)) / received.sum())

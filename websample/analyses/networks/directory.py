@@ -8,16 +8,16 @@ import numpy as np
 
 from websample.analyses.networks.topic_mix import Mix
 from websample.errors import UserError
-from websample.files.tables import Row, read_table
+from websample.files.tables import read_table
+
+_ALIASES = {"topic": ["category", "label", "subject"], "count": ["pages", "entries"]}
+_WHOLE_NUMBER = re.compile(r"(\d{1,12}|\d{1,3}([,\s]\d{3}){1,3})(\.00?)?|\d(\.\d+)?[eE]\+?0?\d")
 
 
 def directory_mix(path: Path, names: list[str]) -> tuple[Mix, list[str]]:
     """Each row is one entry, or `count` of them, under a `topic` at or below one of `names`."""
     columns = {_parts(name): column for column, name in enumerate(names)}
-    listed: Counter[str] = Counter()
-    aliases = {"topic": ["category", "label", "subject"], "count": ["pages", "entries"]}
-    for row in read_table(path, "topic", optional=["count"], aliases=aliases):
-        listed[row["topic"]] += _count(row)
+    listed = _entries(path)
     counts, unknown = np.zeros(len(names)), Counter[str]()
     for topic, count in listed.items():
         parts = _parts(topic)
@@ -48,8 +48,15 @@ def _parts(topic: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in topic.casefold().strip("/").split("/"))
 
 
-def _count(row: Row) -> int:
-    text = row["count"] or "1"
-    if not re.fullmatch(r"(\d{1,12}|\d{1,3}(,\d{3}){1,3})(\.0)?", text):
-        raise UserError(f"{row.where} has the count {text[:20]!r}: give a whole number, 0 or more")
-    return int(float(text.replace(",", "")))
+def _entries(path: Path) -> Counter[str]:
+    listed: Counter[str] = Counter()
+    counted, uncounted = False, None
+    for row in read_table(path, "topic", optional=["count"], aliases=_ALIASES):
+        count = row["count"]
+        counted, uncounted = counted or bool(count), uncounted or (None if count else row.where)
+        if counted and uncounted:
+            raise UserError(f"{uncounted} has no count, though other rows do: give it one")
+        if count and not _WHOLE_NUMBER.fullmatch(count):
+            raise UserError(f"{row.where} has the count {count[:20]!r}: give a whole number")
+        listed[row["topic"]] += round(float(re.sub(r"[,\s]", "", count) or 1))
+    return listed
