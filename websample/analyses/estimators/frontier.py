@@ -10,8 +10,9 @@ from websample.analyses.estimators.unseen import Mentions, Unseen
 from websample.strategies.base import Record
 
 MIN_DRAWS = 3  # for a section to be a stratum
+COUNT_DOUBT = 0.3  # the relative error of the number of unseen pages
+UNBIASED_PART = 0.7
 DOUBTFUL_VOTERS = 2  # shrinks the votes on a URL that few pages list
-DOUBT = 0.6  # the part of the unseen pages' effect that counts as a standard error
 
 
 class FrontierDesign(Design):
@@ -42,7 +43,7 @@ class FrontierDesign(Design):
         mentions = Mentions(
             count=np.bincount(targets, minlength=ids) * linked,
             by_draws=np.bincount(targets[drawn[places][sources]], minlength=ids),
-            late_finder=np.where(linked & (rows <= 2 * finder) & (finder < rows), finder, -1),
+            finder=np.where(linked & (finder < rows), finder, -1),
         )
         self._unseen = unseen = Unseen(record, mentions, float(np.median(chance[drawn])))
         self.unseen_share, self.shortfall = unseen.share, unseen.shortfall
@@ -54,7 +55,7 @@ class FrontierDesign(Design):
             (weight + 1e-9 * drawn) * answered - certain, known - certain, strata
         )
         first, second = (_scaled(seen * (like + 1e-9), like, strata) for like in unseen.likenesses)
-        whole = seen + (first + second) / 2
+        whole = seen + _blend(first, second)
         self.found_weights, self._disputed = seen[places], (first - second)[places] / 2
         self._drawn = drawn[places]
         self._strata = np.unique(strata[places], return_inverse=True)[1]
@@ -65,7 +66,7 @@ class FrontierDesign(Design):
         votes *= voters / (voters + DOUBTFUL_VOTERS) / np.bincount(targets, votes)[targets]
         ballots = csr_array((votes, (targets, sources)), (ids, rows))
         self._ballots = ballots[places]
-        missed = [known - seen, known + np.mean(unseen.likenesses, axis=0) - whole]
+        missed = [known - seen, known + _blend(*unseen.likenesses) - whole]
         self._missed_votes = (ballots.T @ np.transpose(missed)).T
         self.fetched_share = float(min(certain.sum() / whole.sum(), 0.999))
         super().__init__("frontier", whole[places])
@@ -81,13 +82,18 @@ class FrontierDesign(Design):
         corrections = slope * self._missed_votes @ centred
         seen, total = np.stack([self.found_weights, weights]) @ values + corrections
         lumps = self._unseen.lumpiness * np.sqrt(weights / weights.sum())[:, None] * values
-        shifts = [(DOUBT if self.whole else 1) * (total - seen), self._disputed @ values]
+        unseen = self.unseen_share * total  # as many pages as are unseen, of the usual make-up
+        shifts = [total - seen - unseen, self._disputed @ values, COUNT_DOUBT * unseen]
         return Totals(total, [np.vstack([deviations - slope * votes, lumps])], shifts)
 
     def _within_strata(self, values: Floats) -> Floats:
         weights = (self.found_weights * self._drawn)[:, None]
         sums = cluster_sums(self._strata, np.hstack([weights * values, weights]))
         return np.asarray(values - (sums[:, :-1] / np.maximum(sums[:, -1:], TINY))[self._strata])
+
+
+def _blend(unbiased: Floats, steady: Floats) -> Floats:
+    return UNBIASED_PART * unbiased + (1 - UNBIASED_PART) * steady
 
 
 def _places(record: Record, listed: Listed, known: Mask) -> NDArray[np.int32]:

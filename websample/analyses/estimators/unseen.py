@@ -20,7 +20,7 @@ class Mentions:
 
     count: NDArray[np.int64]  # the answered URLs that list it
     by_draws: NDArray[np.int64]  # those of them that were drawn
-    late_finder: NDArray[np.int64]  # the first one's row, if in the run's later half; else -1
+    finder: NDArray[np.int64]  # the first one's row, or -1
 
 
 class Unseen:
@@ -30,17 +30,18 @@ class Unseen:
     def __init__(self, record: Record, mentions: Mentions, drawn_fraction: float) -> None:
         known = len(record["found"])
         single, by_luck = mentions.count == 1, mentions.by_draws == mentions.count
-        once, twice = np.sum(by_luck & single), np.sum(by_luck & (mentions.count == 2))
+        lucky = by_luck & single
+        once, twice = lucky.sum(), np.sum(by_luck & (mentions.count == 2))
         odds = drawn_fraction / max(1 - drawn_fraction, 1e-9)
         self.count = float(once**2 / (twice + 1 + once * odds))
         self.share = self.count / (self.count + known)
         # What only a draw listed is an unbiased likeness but a noisy one; the other is steady.
         self.likenesses: list[Floats] = [
-            self.count * like / max(like.sum(), 1) for like in (single & by_luck, single)
+            self.count * like / max(like.sum(), 1) for like in (lucky, single)
         ]
 
-        late = mentions.late_finder >= 0
-        finds = np.bincount(mentions.late_finder[late], minlength=1)
+        late = mentions.finder >= len(record["pages"]) / 2
+        finds = np.bincount(mentions.finder[late], minlength=1)
         lumps = max(1.0, finds.sum() ** 2 / max(finds @ finds, 1) / FINDERS_PER_LUMP)
         tree_like = max(0.0, 1 - 2 * twice / max(once, 1))
         # In a tree, unseen pages come in whole branches, each of which may be like any page.

@@ -50,9 +50,9 @@ class HostWalk(Walkers):
 
     def check_backlinks(self, answer: Answer) -> None:
         """Measure how complete the backlink source is, on the links that the walk saw itself."""
-        reported, links = set(answer.backlinks), self.web.links
+        reported, web = set(answer.backlinks), self.web
         for source in self._listed_by.get(answer.page, ()):
-            if answer.page in links.get(source, ()):
+            if web.redirects.get(source) == answer.page or answer.page in web.links.get(source, ()):
                 self._backlink_checks[source in reported] += 1
 
     def take_turn(self, walker: int, page: int) -> int | None:
