@@ -14,6 +14,7 @@ from websample.errors import UserError
 
 POINTS = 40
 FIRST_POINT = 5
+SETTLED = 0.1  # an L1 distance of 0.2, at which the paper's walks levelled off
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,13 @@ class Convergence(Result):
     curves: list[Curve]
 
     def summary(self) -> str:
-        curve = self.curves[0]
-        return (
-            f"By the end, {self.compared} differed on the topics of {curve.distance[-1] / 2:.0%} "
-            f"of the pages, against {curve.distance[0] / 2:.0%} at the start. Agreement shows that "
-            "chance has evened out; it cannot show a part of the web that both missed."
+        apart = self.curves[0].distance[-1] / 2
+        verdict = (
+            "Chance has largely evened out, though that cannot show a part that both missed."
+            if apart <= SETTLED
+            else "The estimate is still rough: fetch more pages if its intervals are too wide."
         )
+        return f"By the end, {self.compared} differed on {apart:.0%} of the topic mix. {verdict}"
 
     def methods(self) -> str:
         return (

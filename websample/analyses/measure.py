@@ -46,14 +46,15 @@ class Measured(Result):
     examples: list[str]  # pages that pass, or have the highest values
     population: Population
 
-    def summary(self) -> str:
-        shown = "{:,.4g}".format if self.share is None else "{:.1%}".format
+    def headline(self) -> str:
+        shown = _number if self.share is None else "{:.1%}".format
         spread = f" (probably {shown(self.low)} to {shown(self.high)})" * (self.low < self.high)
         if self.share is None:
-            answer = f"The mean of `{self.measure}` is {shown(self.value)}{spread}."
-        else:
-            answer = f"{shown(self.value)} of the pages{spread} match `{self.measure}`."
-        return f"{answer} {self.population.basis()}"
+            return f"The mean of `{self.measure}` is {shown(self.value)}{spread}."
+        return f"{shown(self.value)} of the pages{spread} match `{self.measure}`."
+
+    def summary(self) -> str:
+        return f"{self.headline()} {self.population.basis()}"
 
     def methods(self) -> str:
         return f"The measure {self.measure} was applied to the HTML of each page as served."
@@ -63,7 +64,7 @@ class Measured(Result):
         rows = [[part.part, *interval_cells(part.estimate)] for part in self.parts]
         return [
             Table(
-                "Measure",
+                "The measure by host or section",
                 [Column("Part"), *interval_columns(first)],
                 [["All", self.value, self.low, self.high], *rows],
             ),
@@ -77,7 +78,7 @@ class Measured(Result):
         names, is_share = [part.part for part in self.parts], self.share is not None
         axis = "Share of pages" if is_share else "Mean"
         series = Series(axis, value, low=low, high=high)
-        return [Bars("By part", names, [series], axis, shares=is_share)]
+        return [Bars("The measure by host or section", names, [series], axis, shares=is_share)]
 
 
 def applies(runs: Sequence[RunData]) -> bool:
@@ -152,3 +153,7 @@ def _measured(run: RunData, name: str, values: Floats, by: By) -> Measured:
         population=population,
         warnings=warnings,
     )
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

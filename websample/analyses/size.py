@@ -31,18 +31,21 @@ class Size(Result):
     parts: list[PartSize]
     population: Population
 
-    def summary(self) -> str:
+    def headline(self) -> str:
         if self.population.census:
-            return f"There are exactly {self.pages:,} pages, and all of them were fetched."
+            unread = ", besides URLs that could not be read" * (self.population.non_response > 0)
+            return f"The crawl was complete, and found {self.pages:,} pages{unread}."
         if self.high is None:
             return (
                 f"There are at least {roughly(self.low)} pages. More were still being found, so "
                 f"there may be far more than the best guess of {roughly(self.pages)}."
             )
-        return (
-            f"There are about {roughly(self.pages)} pages (probably {roughly(self.low)} to "
-            f"{roughly(self.high)}). {self.population.basis()}"
-        )
+        low, high = roughly(self.low), roughly(self.high)
+        spread = f" (probably {low} to {high})" * (low != high)
+        return f"There are about {roughly(self.pages)} pages{spread}."
+
+    def summary(self) -> str:
+        return f"{self.headline()} {self.population.basis()}"
 
     def methods(self) -> str:
         if self.population.census:
@@ -52,14 +55,16 @@ class Size(Result):
     def tables(self) -> list[Table]:
         columns = [Column("Part"), *interval_columns(Column("Pages", "count"))]
         rows = [(part.part, part.pages, part.low, part.high) for part in self.parts]
-        return [Table("Pages", columns, [("All", self.pages, self.low, self.high), *rows])]
+        return [
+            Table("Number of pages", columns, [("All", self.pages, self.low, self.high), *rows])
+        ]
 
     def charts(self) -> list[Chart]:
         if not self.parts:
             return []
         names, pages, low, high = zip(*map(astuple, self.parts), strict=True)
         series = Series("Pages", pages, low=low, high=high)
-        return [Bars("The largest parts", names, [series], "Pages", shares=False)]
+        return [Bars("The largest hosts or sections", names, [series], "Pages", shares=False)]
 
 
 def applies(runs: Sequence[RunData]) -> bool:

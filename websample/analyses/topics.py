@@ -19,7 +19,7 @@ from websample.errors import UserError
 from websample.topics.labelled_shares import labelled_shares
 from websample.topics.shares import COUNTING_WORDS, Counting, count_topics, resolve_counting
 
-EXAMPLES = 3
+EXAMPLES = 5
 MAIN_TOPICS = 3
 
 
@@ -64,20 +64,22 @@ class TopicShares(Result):
     labelled: int  # how many of the user's labels corrected the model
     agreement: float | None  # the share of those that the model matched
 
-    def summary(self) -> str:
+    def headline(self) -> str:
         first, *others = self.topics[:3]
-        exact = first.low == first.high
-        spread = "" if exact else f" (probably {first.low:.0%} to {first.high:.0%})"
+        spread = f" (probably {first.low:.0%} to {first.high:.0%})" * (first.low < first.high)
         then = " and ".join(f"{t.topic} ({t.share:.0%})" for t in others if t.share >= 0.005)
+        return (
+            f"The largest topic is {first.topic}, with {first.share:.0%} of the pages{spread}"
+            f"{then and f', followed by {then}'}."
+        )
+
+    def summary(self) -> str:
         judge = (
             f"Topics were corrected by {self.labelled} labelled pages."
             if self.labelled
             else "Topics are as the model classified them, and its mistakes are not allowed for."
         )
-        return (
-            f"The largest topic is {first.topic}, with {first.share:.0%} of the pages{spread}"
-            f"{then and f', followed by {then}'}. {self.population.basis()} {judge}"
-        )
+        return f"{self.headline()} {self.population.basis()} {judge}"
 
     def methods(self) -> str:
         correction = (
@@ -105,7 +107,7 @@ class TopicShares(Result):
                 "Least and Most allow for pages that were not read or classified." * bounded,
             ),
             Table(
-                "Main topics by part",
+                "Main topics by host or section",
                 [Column("Part"), Column("Topic"), *columns[:3]],
                 [astuple(part) for part in self.parts],
             ),

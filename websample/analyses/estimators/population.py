@@ -10,6 +10,7 @@ from websample.analyses.estimators.design import Kind
 from websample.analyses.estimators.frontier import FrontierDesign
 from websample.analyses.estimators.sample import Sample
 from websample.errors import UserError
+from websample.pages.outcome import OUTCOME_CODES, Outcome
 
 NOTABLE_NON_RESPONSE = 0.05
 
@@ -83,12 +84,16 @@ def roughly(count: float) -> str:
 def _description(run: RunData, sample: Sample) -> str:
     design, fetched = sample.design, int(sample.fetched.sum())
     arguments = run.info.arguments
-    starts = "the seeds"
+    starts = "the start pages" if len(run.graph.seeds) > 1 else "the start page"
     if len(run.graph.frame):
-        starts += " or the frame"
+        listing = "sitemap" if arguments.get("frame") in (None, "auto", "sitemaps") else "URL list"
+        starts += f" or the {listing}"
     if arguments.get("backlinks"):
-        starts += " by links and backlinks"
-    in_scope = "" if arguments.get("scope", "web") == "web" else " in scope"
+        starts += ", by links and backlinks"
+    scope = arguments.get("scope", "web")
+    in_scope = {"web": "", "site": " of the site", "domain": " of the domain"}.get(
+        scope, f" under {scope}"
+    )
     if design.kind == "census":
         return f"all {fetched:,} pages{in_scope} that can be reached from {starts}"
     if design.kind == "no sample":
@@ -113,6 +118,9 @@ def _warnings(run: RunData, sample: Sample, population: Population) -> list[str]
                 "or start one with a full list of URLs as `frame`."
             )
         warnings.append(f"This describes only {population.description}: {design.shortfall}. {cure}")
+    traps = np.sum(run.record.get("barred", -1) == OUTCOME_CODES[Outcome.TRAP])
+    if traps:
+        warnings.append(f"{traps:,} URLs looked like endless series, and are left out.")
     if design.kind == "paper":
         warnings.append(
             "The paper's walk has a lasting bias that these intervals leave out. "

@@ -54,6 +54,6 @@ class Unseen:
         if record["frame_cut_off"]:
             self.shortfall = "the frame was too large to read in full"
         elif self.share > MOST_UNSEEN:
-            self.shortfall = "the site is still growing, and most of it has not been seen"
+            self.shortfall = "the list of known pages is still growing, and most are not on it yet"
         elif sizes[new].sum() > MOST_IN_NEW_FOLDERS * known:
-            self.shortfall = "the site is still growing, and new sections keep turning up"
+            self.shortfall = "the list of known pages is still growing, by whole new sections"

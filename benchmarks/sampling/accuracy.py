@@ -1,6 +1,6 @@
 """The adaptive method's error, saving and interval coverage, run in memory on known webs.
 
-python -m benchmarks.sampling --data FOLDER [--manual FOLDER...] [TABLE...]
+python -m benchmarks.sampling.accuracy --data FOLDER [--manual FOLDER...] [TABLE...]
 """
 
 import argparse
@@ -11,9 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.sampling_paper import paper_errors, saving
-from benchmarks.sampling_scores import Intervals, Score, score
-from benchmarks.sampling_webs import (
+from benchmarks.sampling.cells import (
     Cell,
     manual,
     partial_frame,
@@ -21,6 +19,8 @@ from benchmarks.sampling_webs import (
     with_mixed_labels,
     with_redirects,
 )
+from benchmarks.sampling.paper import paper_errors, saving
+from benchmarks.sampling.scores import Intervals, Score, score
 from benchmarks.webs import hollins, wikispeedia
 from websample.offline.graph import GraphWeb
 from websample.offline.synthetic import SyntheticWeb

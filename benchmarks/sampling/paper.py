@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.sampling_webs import Cell, Floats, topic_matrix
+from benchmarks.sampling.cells import Cell, Floats, topic_matrix
 from websample.analyses.estimators.stride import hop_counts, walks_of
 from websample.strategies.sampling.paper import PaperWalk
 

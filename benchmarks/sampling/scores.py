@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.sampling_webs import Cell, Floats, topic_matrix
+from benchmarks.sampling.cells import Cell, Floats, topic_matrix
 from websample.analyses.estimators.designs import design_of_record
 from websample.analyses.estimators.intervals import Estimates, counts, means, shares
 from websample.offline.graph import GraphWeb

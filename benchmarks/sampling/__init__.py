@@ -1,0 +1,1 @@
+"""How accurate sampling is. docs/sampling-accuracy.md has the results."""
