@@ -99,6 +99,10 @@ def test_mistaken_lists(file, content, cause):
         read_urls(file(content))
 
 
+def test_a_line_of_a_file_keeps_what_looks_like_a_host_after_a_comma(file):
+    assert read_urls(file(f"{A}tags/c,node.js\n")) == [f"{A}tags/c,node.js"]
+
+
 def test_lines(file):
     content = '# places\n"Boston, MA";;\r\n\r\n Coeur d\'Alene, ID \n'
     assert read_lines(file(content, "utf-16")) == ["Boston, MA", "Coeur d'Alene, ID"]

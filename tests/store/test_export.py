@@ -7,6 +7,7 @@ import networkx
 import pytest
 
 from tests.store.runs import FILM, GONE, HOME, MOVED, UNSEEN, page, store_site
+from websample.files.lists import read_urls
 from websample.files.warc import read_warc
 from websample.store.open import open_store
 
@@ -75,6 +76,15 @@ def test_graphs_open_in_networkx(cli, site, tmp_path):
 def test_texts(cli, site):
     [home] = cli.rows("export", "one", "texts")
     assert home["url"] == HOME and home["text"].startswith("Welcome to the café")
+    assert cli.rows("export", "one", "texts", "--topic", "science")[0]["relevance"] == 1
+    assert cli("export", "one", "texts", "--topic", "Arts") == ""
+    assert cli("export", "one", "texts", "--without", "one") == ""
+
+
+def test_the_pages_on_a_topic_can_seed_another_crawl(cli, site, tmp_path):
+    site.put_pages("one", [page(FILM, topic="Arts/Film")])
+    cli("export", "one", "--topic", "arts", "--fields", "url", "--out", tmp_path / "seeds.csv")
+    assert read_urls(tmp_path / "seeds.csv") == [FILM]
 
 
 def test_places_as_geojson_and_an_empty_table_of_addresses(cli, site, tmp_path):
@@ -109,6 +119,7 @@ def test_a_warc_imports_as_the_same_run(cli, site, tmp_path, name):
         ("one pages --size 5", "is for `export RUN sample`"),
         ("one sample --size 0", "at least 1 page"),
         ("one sample --random-seed -1", "0 or more"),
+        ("one pages --topic Artz", "Arts"),
         ("one places", "only a run of geo_crawl"),
         ("one texts --min-relevance 2", "0 to 1"),
         ("one links --fields title", "Choose from source, target"),

@@ -10,10 +10,10 @@ from websample.errors import UserError
 _ROWS = ("jsonl", "csv")
 # Each kind, with its formats (the default first) and its own options.
 KINDS = {
-    "pages": (_ROWS, (), "every URL asked for; a sampling run's have weights"),
+    "pages": (_ROWS, ("topic",), "every URL asked for; a sampling run's have weights"),
     "links": (_ROWS, (), "the links of fetched pages, and what became of each"),
     "sample": (_ROWS, ("size", "random_seed"), "near-uniform pages to audit or label"),
-    "texts": (_ROWS, ("min_relevance",), "main texts, without near-duplicates"),
+    "texts": (_ROWS, ("topic", "min_relevance", "without"), "main texts, without near-duplicates"),
     "places": ((*_ROWS, "geojson"), (), "the places that a geographic crawl's pages are about"),
     "addresses": ((*_ROWS, "geojson"), (), "the postal addresses that it found"),
     "graph": ((*_ROWS, "graphml"), (), "the links between fetched pages, after redirects"),
@@ -45,6 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--fields", metavar="A,B", help="only these columns; pages also have `html` and `text`")
     add("--size", metavar="N", type=int, help="sample: how many pages (default: 50)")
     add("--random-seed", metavar="N", type=int, help="sample: another draw (default: 0)")
+    add("--topic", help="pages, texts: only those on this topic")
+    add("--without", metavar="RUN", help="texts: leave out what that run already has")
     add("--min-relevance", metavar="X", type=float, help="texts: from 0 to 1")
     add_store(parser)
 
@@ -56,13 +58,15 @@ def run(arguments: argparse.Namespace) -> None:
     from websample.store.run import Run
 
     options = {}
-    for kind, (_, names, _) in KINDS.items():
-        for name in names:
-            if (value := getattr(arguments, name)) is None:
-                continue
-            if kind != arguments.what:
-                raise UserError(f"--{name.replace('_', '-')} is for `export RUN {kind}` only")
-            options[name] = value
+    for name in dict.fromkeys(name for _, names, _ in KINDS.values() for name in names):
+        if (value := getattr(arguments, name)) is None:
+            continue
+        kinds = [kind for kind, (_, names, _) in KINDS.items() if name in names]
+        if arguments.what not in kinds:
+            raise UserError(
+                f"--{name.replace('_', '-')} is for `export RUN {'|'.join(kinds)}` only"
+            )
+        options[name] = value
     fields = [name.strip() for name in (arguments.fields or "").split(",") if name.strip()]
     job = Export(arguments.what, _format(arguments), arguments.out, fields or None, **options)
     with open_store(arguments.store) as store:

@@ -23,7 +23,9 @@ class Export:
     fields: Sequence[str] | None = None
     size: int = 50
     random_seed: int = 0
+    topic: str | None = None
     min_relevance: float | None = None
+    without: str | None = None
 
     def __post_init__(self) -> None:
         if self.random_seed < 0:
@@ -62,7 +64,7 @@ def _rows(run: Run, job: Export, warnings: list[str]) -> tuple[Rows, Sequence[st
     """The rows, and their keys if those are known beforehand."""
     match job.what:
         case "pages":
-            rows = pages.page_rows(run, job.fields)
+            rows = pages.page_rows(run, job.fields, job.topic)
             return map(_count_links, rows) if job.format == "csv" and not job.fields else rows, None
         case "links":
             return pages.link_rows(run), pages.LINK_FIELDS
@@ -77,7 +79,9 @@ def _rows(run: Run, job: Export, warnings: list[str]) -> tuple[Rows, Sequence[st
         case "texts":
             from websample.analyses.collection import collected_texts
 
-            return collected_texts(run, min_relevance=job.min_relevance), None
+            without = Run(run.store, job.without) if job.without else None
+            least = job.min_relevance
+            return collected_texts(run, min_relevance=least, topic=job.topic, without=without), None
     from websample.analyses.graph_export import EDGE_HEADINGS, edge_rows, node_rows
 
     network = _network(run, job.what)

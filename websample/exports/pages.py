@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from websample.errors import UserError
 from websample.pages.outcome import Outcome
 from websample.store.base import StoredPage
 from websample.store.run import Run
@@ -27,8 +28,10 @@ def pages_in_order(
         yield from ((row, found[row]) for row in wanted.tolist() if row in found)
 
 
-def page_rows(run: Run, fields: Sequence[str] | None = None) -> Iterator[Row]:
-    """Every URL that has an outcome. The pages of a sampling run have a `weight`.
+def page_rows(
+    run: Run, fields: Sequence[str] | None = None, topic: str | None = None
+) -> Iterator[Row]:
+    """Every URL that has an outcome, or the pages on `topic`. A sampling run's have a `weight`.
 
     `fields` limits what is read, and may name `html` and `text`.
     """
@@ -38,7 +41,8 @@ def page_rows(run: Run, fields: Sequence[str] | None = None) -> Iterator[Row]:
 
         weights = page_weights(run).tolist()
     from_html = {"html", "text"}.intersection(fields or ())
-    for row, page in pages_in_order(run, np.arange(len(graph.pages)), fields, bool(from_html)):
+    rows = _rows_on(run, topic) if topic else np.arange(len(graph.pages))
+    for row, page in pages_in_order(run, rows, fields, bool(from_html)):
         page.fields["outcome"] = outcomes[row]  # a page fetched twice may have been stored twice
         if weights is not None:
             page.fields["weight"] = weights[row]
@@ -79,6 +83,15 @@ def sample_rows(run: Run, size: int, seed: int) -> list[Row]:
         | {"model_topic": page.fields.get("topic"), "topic": None, "weight": weight}
         for _, page in pages_in_order(run, rows, SAMPLE_FIELDS)
     ]
+
+
+def _rows_on(run: Run, typed: str) -> NDArray[np.intp]:
+    from websample.strategies.focus.goals import find_topic, is_under
+
+    if run.info.model is None:
+        raise UserError(f"{run.info.name!r} has no topics. Import it again with --labels")
+    topic = find_topic(run.info.model.topics, typed)
+    return np.flatnonzero([bool(own) and is_under(own, topic) for own in run.column("topic")])
 
 
 def _from_html(page: StoredPage, with_text: bool) -> Row:

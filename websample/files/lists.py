@@ -29,8 +29,9 @@ EDGE_NAMES = {
 
 _DATA_FILE = re.compile(r"[^/:]*\.(?:txt|csv|tsv|jsonl?|gz|xlsx?|xml|list|lst|dat)", re.IGNORECASE)
 _ONLY_HOST = re.compile(r"(?:https?://)?[^/?#]*/?", re.IGNORECASE)
-_STARTS_URL = re.compile(
-    r"\s|$|https?://|(?:[a-z0-9-]+\.)+(?!(?:s?html?|php|aspx?|jsp|pdf)\b)[a-z]{2,}(?:[:/]|$)",
+_STARTS_URL = re.compile(r"\s|$|https?://", re.IGNORECASE)
+_STARTS_HOST = re.compile(
+    r"(?:[a-z0-9-]+\.)+(?!(?:s?html?|php|aspx?|jsp|pdf)\b)[a-z]{2,}(?:[:/]|$)",
     re.IGNORECASE,
 )
 _NOT_PAGE_LINKS = re.compile(r"image|css|javascript|font|iframe|(?:html|http) .*", re.IGNORECASE)
@@ -108,7 +109,8 @@ def _typed_urls(text: str, where: str) -> Iterator[str]:
     parts = re.split(r"([,;\t\n]| +(?=https?://))", text.strip())
     for separator, part in zip(["\n", *parts[1::2]], parts[::2], strict=True):
         inside = separator in ",;" and not _ONLY_HOST.fullmatch(pieces[-1])
-        if inside and not _STARTS_URL.match(part):
+        typed_host = not where and _STARTS_HOST.match(part)  # a file has a line for each
+        if inside and not (_STARTS_URL.match(part) or typed_host):
             pieces[-1] += separator + part
         else:
             pieces.append(part.strip())

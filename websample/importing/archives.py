@@ -53,9 +53,7 @@ class PageReader:
             else:
                 found = self.topics.classify(document)
                 page.probabilities = found.probabilities
-                page.fields.update(
-                    topic=found.topic, language=found.language, unclassified=found.unclassified
-                )
+                page.fields.update(found.fields())
             if self.keep_html and not page.fields["noindex"]:
                 page.html = document.html.encode(errors="replace")
         reply = Reply(url, reading.outcome, reading.links, reading.nofollow)
@@ -135,6 +133,6 @@ def _store_as_redirects(log: ImportLog, copies: dict[str, str]) -> None:
     pages = []
     for page in log.store.pages(log.run, fields=kept, urls=list(copies)):
         url = page.fields.pop("url")
-        reading = redirected(url, copies[url], "a copy of another page", **page.fields)
+        reading = redirected(url, copies[url], "a copy of that page", **page.fields)
         pages.append(StoredPage(reading.fields))
     log.store.put_pages(log.run, pages)

@@ -9,12 +9,13 @@ import numpy as np
 from websample.errors import UserError
 from websample.store.base import StoredPage
 from websample.topics.card import ModelCard
-from websample.topics.levels import depth
+from websample.topics.levels import check_topic_count, depth
 
 
 class Labels:
     def __init__(self, topics: Mapping[str, str], name: str) -> None:
         counts = Counter(topics.values())
+        check_topic_count(len(counts), f"labels in {name}")
         leaves = sorted(counts)
         prior = [counts[leaf] / len(topics) for leaf in leaves]
         self.card = ModelCard(f"the labels in {name}", "", leaves, prior, depth(leaves))
