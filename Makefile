@@ -31,7 +31,7 @@ servers:
 
 # Pins the dependencies that pyproject.toml lists.
 requirements: .venv/ready
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header \
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --extra dev --no-header \
 		--no-annotate pyproject.toml -o requirements.txt
 
 .venv/runs: pyproject.toml requirements.txt

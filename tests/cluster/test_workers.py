@@ -1,6 +1,9 @@
 """Real workers, Redis and MongoDB, judged by the web server's own log."""
 
+import json
+import os
 import signal
+import subprocess
 from collections import Counter
 from itertools import pairwise
 
@@ -9,10 +12,11 @@ import pytest
 import redis
 
 from tests.support.crawling import crawl, start_crawl
-from tests.support.servers import mongod, redis_server, wait_until
+from tests.support.servers import find_program, free_port, mongod, redis_server, wait_until
 from tests.support.site import Site, page, stored_info, stored_pages
 from websample.offline.server import serve_in_thread
 from websample.offline.synthetic import SyntheticWeb
+from websample.settings import ITEM_PIPELINES
 from websample.store.open import open_store
 
 
@@ -138,3 +142,45 @@ def test_a_file_that_is_not_shared_is_refused(web, tmp_path, redis_url, start):
         refused = crawl("bfs_levels", tmp_path / "two.db", *rest, seeds=web.seeds, run="r")
     assert refused.returncode == 1
     assert "same mongodb:// store" in refused.stderr
+
+
+class NoteWorker:
+    def process_item(self, item):
+        item["worker"] = os.getpid()
+        return item
+
+
+def test_geographic_nodes_exchange_urls_between_processes(mongodb_uri, redis_url, start):
+    web = SyntheticWeb(3000, seed=3)
+    pipelines = json.dumps(ITEM_PIPELINES | {f"{__name__}.NoteWorker": 300})
+    settings = {"REDIS_URL": redis_url, "CONCURRENT_REQUESTS": 4, "ITEM_PIPELINES": pipelines}
+    arguments = {"seeds": web.seeds, "places": "Boston, MA; Houston, TX", "strategy": "hash"}
+    with serve_in_thread(web, latency=0.1) as server:
+        words = "geo_crawl", mongodb_uri, server.proxy, settings
+        workers = [start(*words, **arguments, pages=300, run="r") for _ in "ab"]
+        finish(*workers)
+    pages = sorted(stored_pages(mongodb_uri).values(), key=lambda page: page["fetched_at"])
+    owners = {(page["node"], page["worker"]) for page in pages[-100:]}
+    assert len(owners) == len({node for node, _ in owners}) > 1
+    assert {worker for _, worker in owners} == {worker.pid for worker in workers}
+
+
+def test_tls_to_both_servers(tmp_path):
+    both = tmp_path / "both.pem"
+    command = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command += " -keyout key.pem -out cert.pem"
+    subprocess.run([find_program("openssl"), *command.split()], cwd=tmp_path, capture_output=True)
+    key, cert, port = tmp_path / "key.pem", tmp_path / "cert.pem", free_port()
+    both.write_text(key.read_text() + cert.read_text())
+    redis_tls = "--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key
+    mongo_tls = "--tlsMode", "requireTLS", "--tlsCertificateKeyFile", both, "--tlsCAFile", cert
+    with (
+        redis_server(tmp_path, *redis_tls, "--tls-auth-clients", "no", "--requirepass", "secret"),
+        mongod(tmp_path, *mongo_tls, "--tlsAllowConnectionsWithoutCertificates") as database,
+        Site({"/": page("/a"), "/a": page()}) as site,
+    ):
+        store = f"mongodb://127.0.0.1:{database.port}/crawls?tls=true&tlsCAFile={cert}"
+        url = f"rediss://:secret@127.0.0.1:{port}?ssl_ca_certs={cert}"
+        done = crawl("bfs_levels", store, None, {"REDIS_URL": url}, seeds=site.url)
+        assert done.returncode == 0, done.stderr
+        assert len(stored_pages(store)) == 2

@@ -11,7 +11,9 @@ from tests.support.crawling import crawl, environment
 from tests.support.servers import PROJECT
 from tests.support.site import Site, page, stored_pages
 from websample.driver.arguments import Arguments, parse_arguments
+from websample.driver.launch import project_settings
 from websample.driver.registry import open_run
+from websample.driver.setting_checks import check_settings
 from websample.errors import UserError
 from websample.store.open import open_store
 from websample.topics.card import ModelCard
@@ -46,6 +48,21 @@ def test_strings_become_typed_arguments():
 def test_bad_arguments_are_named(given, message):
     with pytest.raises(UserError, match=message):
         parse_arguments(Example, given, "x")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DOWNLOAD_DELAY", "1s"),
+        ("DOWNLOAD_DELAY", "-1"),
+        ("CONCURRENT_REQUESTS", "many"),
+        ("DEPTH_LIMIT", "2"),
+        ("DEFAULT_REQUEST_HEADERS", "Cookie: a=b"),
+    ],
+)
+def test_bad_settings_are_named(name, value):
+    with pytest.raises(UserError, match=name):
+        check_settings(project_settings({name: value}))
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,14 @@ def opening(info: RunInfo, delay: float) -> str:
     return f"Run {info.name}: {begun} {budget:,} pages. {forecast}{pace}."
 
 
+def slowed(info: RunInfo, delay: float) -> str:
+    left = max(0, info.arguments["pages"] - info.progress.get("spent", 0))
+    return (
+        f"The site's robots.txt asks for {delay:g} s between requests, "
+        f"so it should take about {duration(left * delay)}."
+    )
+
+
 class FirstPages:
     def __init__(self) -> None:
         self._troubles: Counter[str | None] = Counter()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request, signals
 from scrapy.core.engine import EngineState
 
-from websample.driver.advice import FirstPages, opening
+from websample.driver.advice import FirstPages, opening, slowed
 from websample.driver.checkpoints import load_planner
 from websample.driver.coordinator import Coordinator
 from websample.driver.display import Display
@@ -73,6 +73,7 @@ class Job:
         self.client = Client(settings, self.turns, self._send, self.display.say)
         self.soft_404s = Soft404s(self.http("soft_404"))
         self._first_pages = FirstPages()
+        self._may_be_slowed = spider.arguments.scope not in ("web", "domain")
         self._seed_trouble = ""
         self._tasks: set[asyncio.Task[None]] = set()
         self._wakeup: asyncio.TimerHandle | None = None
@@ -194,6 +195,9 @@ class Job:
             if page.document and page.notes is None:
                 page.notes = self.spider.observe(page)
             page.reply.notes = page.notes or {}
+            if self._may_be_slowed and self.client.crawl_delays:
+                self._may_be_slowed = False
+                self.display.say(slowed(self.info, max(self.client.crawl_delays.values())))
             if advice := self._first_pages.advice(page):
                 self.display.say(advice)
             if page.reply.outcome is not Outcome.FETCHED:

@@ -19,7 +19,11 @@ def project_settings(overrides: Mapping[str, Any]) -> Settings:
     """The package's settings, or those of the module that SCRAPY_SETTINGS_MODULE names."""
     settings = Settings()
     settings.setmodule(os.environ.get("SCRAPY_SETTINGS_MODULE", "websample.settings"), "project")
-    settings.setdict(dict(overrides), "cmdline")
+    for name, value in overrides.items():
+        try:
+            settings.set(name, value, "cmdline")
+        except ValueError:  # the value is not shown: it may hold a secret
+            raise UserError(f'{name} must be a JSON object, such as {{"name": "value"}}') from None
     return settings
 
 

@@ -1,7 +1,6 @@
 """Finds the page that a site serves, with status 200, for addresses that it does not have."""
 
 import asyncio
-import re
 import secrets
 from collections import OrderedDict
 from urllib.parse import unquote
@@ -12,10 +11,9 @@ from websample.pages.reading import is_notice
 from websample.pages.urls import origin_of
 from websample.sources.base import Http
 
-_APOLOGY = re.compile(
-    r"\b(?:404|not found|(?:n.t|not) (?:be found|find|exist)|no longer (?:exists|available)"
-    r"|nothing (?:here|found)|no such page|sorry|oops|nicht gefunden|introuvable|no encontrada)",
-    re.I,
+_APOLOGIES = (
+    *("404", "not found", "t be found", "t find", "t exist", "no longer", "nothing here"),
+    *("no such page", "nicht gefunden", "introuvable", "no encontrada"),
 )
 _FEWEST_WORDS = 3
 _REMEMBERED = 20_000
@@ -40,7 +38,7 @@ class Soft404s:
         notice = is_notice(document)
         words = _fingerprint(document, notice)
         if origin not in self._probes:
-            if (origin, words) not in self._seen and not (notice and _APOLOGY.search(text)):
+            if (origin, words) not in self._seen and not (notice and _apologises(text)):
                 self._seen[origin, words] = None
                 if len(self._seen) > _REMEMBERED:
                     self._seen.popitem(last=False)
@@ -57,6 +55,10 @@ class Soft404s:
             answer.url, answer.body, answer.headers.get("content-type", "")
         )
         return _fingerprint(document, is_notice(document))
+
+
+def _apologises(text: str) -> bool:
+    return any(map(text.lower().__contains__, _APOLOGIES))
 
 
 def _fingerprint(document: Document, notice: bool) -> int:

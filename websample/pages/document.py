@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from websample.pages.text import main_text
@@ -62,7 +62,7 @@ class Document:
     def tree(self) -> LexborHTMLParser:
         """The whole markup. Do not change it."""
         if self._tree is None:
-            self._tree = LexborHTMLParser(self.html)
+            self._tree = LexborHTMLParser(self.html, options=LexborDocumentOptions.WO_EVENTS)
         return self._tree
 
     @cached_property

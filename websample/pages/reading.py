@@ -123,4 +123,6 @@ def _read_page(document: Document, headers: Mapping[str, str], known: dict[str, 
 def is_notice(document: Document) -> bool:
     """Whether the page says too little to be more than a notice."""
     text = document.text
-    return len(text) < 10 * _NOTICE_LENGTH and sum(map(len, text.split())) < _NOTICE_LENGTH
+    if len(text) > 10 * _NOTICE_LENGTH:
+        return False
+    return len(text) - sum(map(text.count, " \n\t")) < _NOTICE_LENGTH

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from websample.driver.arguments import A, Arguments, parse_arguments
 from websample.driver.job import Job
+from websample.driver.setting_checks import check_settings
 from websample.errors import UserError
 from websample.fetching.failures import Abandoned, FetchFailed
 from websample.fetching.transport import header_text
@@ -73,6 +74,7 @@ class StrategySpider(Spider, Generic[A]):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:
+        check_settings(crawler.settings)
         given.setdefault("seeds", crawler.settings["WEBSAMPLE_SEEDS"] or "")
         spider = super().from_crawler(crawler, **given)
         spider.seeds = spider.find_seeds()

@@ -1,0 +1,1 @@
+"""The cost of crawling, beside other ways of doing the same."""
