@@ -1,4 +1,4 @@
-"""Runs every command of the guides as written, but on a small web and with small budgets."""
+"""Runs every command of the guides as written, but with smaller budgets."""
 
 import re
 import shlex
@@ -15,9 +15,9 @@ from websample.files.tables import read_table
 from websample.report import figures
 
 DOCS = Path(__file__).parents[2] / "docs"
-COMMAND = re.compile(r"^cat > \S+ <<'EOF'\n.*?^EOF$|^[^#\n][^\n]*", re.MULTILINE | re.DOTALL)
-BUDGET = re.compile(r"(?<=pages[ =])\d+")
-SMALLER = 5
+COMMAND = re.compile(r"^cat > \S+ <<'END'\n.*?^END$|^[^#\n][^\n]*", re.MULTILINE | re.DOTALL)
+BUDGET = re.compile(r"(?<=pages[ =])\d+|(?<=enough=)\d+")
+SMALLER = 8
 GUIDES_PROXY = "http://127.0.0.1:8899"
 
 
@@ -34,7 +34,7 @@ class Terminal:
                 self._run(BUDGET.sub(lambda pages: str(int(pages[0]) // SMALLER), line))
 
     def _run(self, line):
-        words = shlex.split(line)
+        words = shlex.split(line.partition("\n")[0])
         if words[:2] == ["websample", "serve"]:
             self._serve(words[1:])
         elif words[0] == "export":
@@ -88,6 +88,9 @@ def test_a_researcher_gets_a_share_a_methods_paragraph_and_a_comparison(terminal
 def test_a_corpus_builder_gets_new_texts_on_their_topic(terminal):
     terminal.follow("corpus")
     texts = [orjson.loads(line) for line in Path("health.jsonl").read_bytes().splitlines()]
-    assert len(texts) > 100
+    assert len(texts) > 50
+    assert not {text["url"] for text in texts} & {
+        row["url"] for row in read_table("seeds.csv", "url")
+    }
     assert {text["topic"] for text in texts} == {"Health"}
     assert 'id="harvest"' in report("health.html")

@@ -33,7 +33,12 @@ def methods_paragraph(run: RunData, results: Iterable[Result]) -> str:
         sentences += _SENTENCE_END.split(result.methods())
     if (card := info.model) and card.identity:
         size = counted(len(card.topics), "topic")
-        sentences.append(f"The model “{card.name}” has {size} and the digest {card.identity[:12]}.")
+        accuracy = "was not tested"
+        if measured := card.details.get("accuracy"):
+            accuracy = f"had a held-out accuracy of {measured[0]:.0%} at the top level"
+        sentences.append(
+            f"The model “{card.name}” ({size}, digest {card.identity[:12]}) {accuracy}."
+        )
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 

@@ -68,7 +68,8 @@ def _overview(run: RunData, sections: Sequence[Section]) -> Overview:
     shared = {section.name: section.result for section in sections if name in section.runs}
     leads = [shared[lead] for lead in kind.leads if lead in shared]
     topics = own.get("topics")
-    described = dict.fromkeys(["outcomes", *kind.leads, "topics", "compare"])
+    sampled = ["topics"] * ("topics" in kind.leads)  # its methods begin with how pages were drawn
+    described = dict.fromkeys(["outcomes", *sampled, *kind.leads, "topics", "compare"])
     return Overview(
         run=run,
         title=f"{kind.noun} of {population.place(run)}",

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from websample.analyses.data import RunData
 from websample.analyses.outcomes import Outcomes, counted
 from websample.analyses.result import Result
@@ -88,15 +86,14 @@ def _classifier(run: RunData) -> Iterator[Point]:
     if not card.identity:  # no model, but labels that the user gave
         yield Point("Topics", f"They come from {card.name}.", caution=False)
         return
-    text = f"Topics are the guesses of the model “{card.name}”"
-    confusion = card.confusion_at(1)
-    if confusion is None or not confusion.sum():
-        text += ", whose accuracy was not measured. Intervals leave out its mistakes."
+    accuracy = card.details.get("accuracy", [])[: card.shown_levels]
+    if not accuracy:
+        text = f"The accuracy of “{card.name}” was not measured. Intervals leave out its mistakes."
         yield Point("Topic model", text, caution=True)
-    else:
-        accuracy = np.trace(confusion) / confusion.sum()
-        text += (
-            f", which got {accuracy:.0%} of its own test pages right and may do worse here."
-            " Intervals leave out its mistakes."
-        )
-        yield Point("Topic model", text, caution=accuracy < LOW_ACCURACY)
+        return
+    deeper = f" ({accuracy[-1]:.0%} for subtopics)" if len(accuracy) > 1 else ""
+    text = (
+        f"“{card.name}” got {accuracy[0]:.0%} of its test pages right{deeper}, and may do worse"
+        " here. Intervals leave out its mistakes."
+    )
+    yield Point("Topic model", text, caution=accuracy[0] < LOW_ACCURACY)
