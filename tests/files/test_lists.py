@@ -36,6 +36,7 @@ def file(tmp_path_factory):
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
 def test_a_list_reads_the_same_however_it_was_saved(file, urls, above, line, encoding):
+    urls = [*urls, "https://plain.test/"]
     assert read_urls(file(above + "".join(map(line.format, urls)), encoding)) == urls
 
 
@@ -51,7 +52,7 @@ def test_joined_urls_part_only_between_urls(urls, joint):
         (f"{C},b.test", [C, B]),
         ("a.test/7,1,title.html", [f"{A}7,1,title.html"]),
         ("a.test/list.txt", [f"{A}list.txt"]),
-        ("http://127.0.0.1:80,localhost:81", ["http://127.0.0.1/", "https://localhost:81/"]),
+        ("http://127.0.0.1:80,localhost:81", ["http://127.0.0.1/", "http://localhost:81/"]),
     ],
 )
 def test_typed_urls(text, urls):
@@ -90,6 +91,7 @@ def test_mistaken_arguments(text, cause):
     [
         ("a.test\n\nnot a url\n", "line 3: 'not a url'"),
         ("htp://a.test\nb.test\n", "line 1: 'htp://a.test'"),
+        ("a.test/x,Arts\nb.test/y,Science\n", "looks like a table without a header"),
         ("# none\n", "no URLs"),
         ("a\nb", "line 1"),
     ],
@@ -101,6 +103,10 @@ def test_mistaken_lists(file, content, cause):
 
 def test_a_line_of_a_file_keeps_what_looks_like_a_host_after_a_comma(file):
     assert read_urls(file(f"{A}tags/c,node.js\n")) == [f"{A}tags/c,node.js"]
+
+
+def test_a_header_says_that_commas_belong_to_the_urls(file):
+    assert read_urls(file(f"url\n{A}x,1\n{A}y,2\n")) == [f"{A}x,1", f"{A}y,2"]
 
 
 def test_lines(file):

@@ -34,6 +34,7 @@ _STARTS_HOST = re.compile(
     r"(?:[a-z0-9-]+\.)+(?!(?:s?html?|php|aspx?|jsp|pdf)\b)[a-z]{2,}(?:[:/]|$)",
     re.IGNORECASE,
 )
+_URL_THEN_CELL = re.compile(r'[^"\s,;]+[,;](?!https?://)[^\s,;]')
 _NOT_PAGE_LINKS = re.compile(r"image|css|javascript|font|iframe|(?:html|http) .*", re.IGNORECASE)
 
 
@@ -144,6 +145,12 @@ def _file_urls(path: FileName) -> Iterator[str]:
         except NoHeader:
             if first == len(head):
                 first = 0
+    content = [line for _, line in head if not is_blank_or_comment(line)]
+    if len(content) > 1 and all(map(_URL_THEN_CELL.match, content)):
+        raise UserError(
+            f"{path} looks like a table without a header. Add one that names the column url; "
+            "if the commas are part of the URLs, the header is just that word"
+        )
     yield from _listed_urls(path, chain(head[first:], lines))
 
 

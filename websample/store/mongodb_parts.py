@@ -6,12 +6,13 @@ from bson.binary import USER_DEFINED_SUBTYPE
 from bson.raw_bson import RawBSONDocument
 from pymongo.collection import Collection
 
+from websample.errors import UserError
 from websample.store.mongodb_connection import Doc
 
 PART = 7 * 2**20  # a run's arguments and its model, each of this size, still fit in 16 MB
 
 
-class PartsGone(Exception):
+class PartsGone(UserError):
     """The value was replaced or deleted while it was being read."""
 
 
@@ -41,7 +42,7 @@ class Parts:
             try:
                 doc[name] = bson.decode(b"".join(part["data"] for part in parts))["value"]
             except bson.InvalidBSON:
-                raise PartsGone from None
+                raise PartsGone(f"a run's {name} changed while it was read. Try again") from None
         return doc
 
     def release(self, doc: Doc | None) -> None:
