@@ -1,9 +1,12 @@
 """A topic model from a line about each topic, with no examples."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from websample.errors import UserError
 from websample.files.lists import read_lines
@@ -20,6 +23,9 @@ from websample.topics.word_vectors import WordVectors
 from websample.topics.words import STOP_WORDS, chunks, words
 
 _LINE = re.compile(r"(?:[-*•] |\d+[.)] )?(.{1,100}?)\s*(?::\s|：|\t|\s[-–—=]\s|:(?!//))\s*(.*)")
+_OTHER_FORMAT = re.compile(r"^(?:[{\[<]|https?:)|^(?:text|url)\t|\t(?:text|url)$", re.IGNORECASE)
+_MOST_LINES_A_TOPIC = 3  # more look like examples that lack a header
+_DESCRIPTION_NAMES = COLUMN_NAMES | {"topic": (*COLUMN_NAMES["topic"], "name")}
 
 _LIKENESS = 0.3  # the weight of a word's likeness to a whole description, beside its keywords
 _NEIGHBOURS = 1.0  # and of the built-in topics that the description is about
@@ -80,24 +86,24 @@ def _described(path: FileName) -> Iterator[tuple[str, str]]:
         for row in read_table(path, "topic", "description", aliases=_DESCRIPTION_NAMES):
             yield row["topic"], row["description"]
     except NoHeader:
+        seen: Counter[str] = Counter()
         for line in read_lines(path):
             match = _LINE.fullmatch(line)
-            if not match or "://" in match[1]:
+            topic = match[1].strip("*\"'") if match else ""
+            seen[topic] += 1
+            if not match or _OTHER_FORMAT.search(line) or seen[topic] > _MOST_LINES_A_TOPIC:
                 raise UserError(
-                    f"{path} is neither a table with a header that names topic and one of text, "
-                    f"url or description, nor lines like `Topic: description`: {line[:60]!r}"
+                    f"{path} needs a header that names topic and one of text, url or description, "
+                    f"or else one line like `Topic: description` for each topic: {line[:60]!r}"
                 ) from None
-            yield match[1].strip("*\"'"), match[2]
-
-
-_DESCRIPTION_NAMES = COLUMN_NAMES | {"topic": (*COLUMN_NAMES["topic"], "name")}
+            yield topic, match[2]
 
 
 def _content_words(text: str) -> str:
     return " ".join(word for word in words(text) if word not in STOP_WORDS)
 
 
-def _built_in_neighbours(texts: list[str]) -> np.ndarray:
+def _built_in_neighbours(texts: list[str]) -> NDArray[Any]:
     """For each description, the mean word weights of the built-in leaves that it is about."""
     built_in = TopicModel.load()
     mixtures = np.zeros((len(built_in.card.topics), len(texts)), np.float32)

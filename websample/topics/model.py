@@ -28,7 +28,10 @@ BUILT_IN = "built-in"
 BUILT_IN_FILE = files(__package__) / "data" / "built-in.model"
 
 _FAMILIAR, _UNFAMILIAR = 0.8, 0.5  # shares of a text's distinct words that the model knows
-_WHOLE_LANGUAGE = 20_000  # terms
+_BROAD_VOCABULARY = 20_000  # terms
+_SHORT_TEXT = 12  # words
+_FEW_TERMS = 3
+_LEAST_EVIDENCE = 0.7  # the L1 distance from the prior that so few terms must reach
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,7 @@ class TopicModel:
         self.vocabulary = vocabulary
         self.scorer = scorer
         self.languages = list(languages)
+        self._broad = len(vocabulary.rows) >= _BROAD_VOCABULARY
         self._taxonomy = Taxonomy(card.topics)
 
     @staticmethod
@@ -93,27 +97,33 @@ class TopicModel:
     def classify_text(self, text: str) -> Classification:
         pieces = chunks(text)
         language = language_of(pieces)
-        if reason := self._cannot_read(text, language):
+        if reason := self._cannot_read(text, len(pieces), language):
             return Classification(None, None, language, reason.value)
         rows, counts = self.vocabulary.count(pieces)
         if not len(rows):
             reason = Unclassified.UNKNOWN_WORDS if words(text) else Unclassified.EMPTY
             return Classification(None, None, language, reason.value)
         probabilities = self.scorer.probabilities(rows, counts)
+        if len(rows) < _FEW_TERMS and self._broad and self._says_nothing(probabilities):
+            return Classification(None, None, language, Unclassified.UNKNOWN_WORDS.value)
         topic = self.card.topics[self._taxonomy.best(probabilities)]
         return Classification(probabilities, topic, language)
 
-    def _cannot_read(self, text: str, language: str | None) -> Unclassified | None:
-        """The detector errs on lists of names, so a text of familiar words overrules it."""
+    def _cannot_read(self, text: str, length: int, language: str | None) -> Unclassified | None:
+        """The detector errs on lists of names, so a text of familiar words overrules it.
+
+        A broad vocabulary holds a few words of every language, so a short text cannot.
+        """
         if language in self.languages or not self.languages:
             return None
-        if language:
-            familiar = self.vocabulary.known_share(text) >= _FAMILIAR
-            return None if familiar else Unclassified.OTHER_LANGUAGE
-        knows_most_words = len(self.vocabulary.rows) >= _WHOLE_LANGUAGE
-        if knows_most_words and self.vocabulary.known_share(text) <= _UNFAMILIAR:
-            return Unclassified.UNKNOWN_WORDS
-        return None
+        known = self.vocabulary.known_share(text)
+        if not language:
+            return Unclassified.UNKNOWN_WORDS if self._broad and known <= _UNFAMILIAR else None
+        overruled = known >= _FAMILIAR and (length >= _SHORT_TEXT or not self._broad)
+        return None if overruled else Unclassified.OTHER_LANGUAGE
+
+    def _says_nothing(self, probabilities: NDArray[np.float32]) -> bool:
+        return bool(np.abs(probabilities - self.card.prior).sum() < _LEAST_EVIDENCE)
 
 
 def _digest(card: ModelCard, scorer: Scorer) -> str:

@@ -48,8 +48,11 @@ def _items(name: FileName) -> Iterator[Item]:
             raise UserError(f"{name} holds no HTML or .txt files. Name the files to classify")
         yield from chain.from_iterable(map(_items, pages))
     elif path.is_file() and is_warc(path):
+        document = None
         for document in filter(None, map(document_of, read_warc(path))):
             yield {"url": document.url, "title": document.title}, document
+        if document is None:
+            raise UserError(f"{name} holds no HTML pages. Give a WARC, not a WAT or WET file")
     elif Path(path.name.lower().removesuffix(".gz")).suffix in HTML_SUFFIXES:
         document = read_document(path)
         yield {"file": str(name), "title": document.title}, document
