@@ -68,7 +68,7 @@ def _from_sampled_targets(
 
     A citing topic's total is known, so a target counts by how it differs from that topic's others.
     """
-    citing, classified = weights[:, None] * topics, topics.any(axis=1)[:, None]
+    citing, classified = weights[:, None] * topics, topics.any(axis=1, keepdims=True)
     received, inferred = (classified * (part.T @ citing) for part in (links, untried))
     usual = inferred.T @ topics / np.maximum(inferred.sum(axis=0), 1e-300)[:, None]
     squares = (received * inferred).T
