@@ -164,6 +164,12 @@ def test_a_crawl_stops_at_its_target(owls, name, target, reason, order):
     assert fetched_names(finished) == order
 
 
+def test_a_crawl_stops_when_it_has_enough(owls):
+    pages = {"home": "".join(map(link, range(30)))} | {str(n): "owls " * 20 for n in range(30)}
+    finished = crawl(focused_strategy("learned", "query", enough=5), replies(owls, pages), ["home"])
+    assert len(fetched_names(finished)) == 6 and "the 5 relevant" in finished.planner.end_reason
+
+
 def test_a_snapshot_and_a_replay_both_go_on_as_the_crawl_does(arena):
     judge = Judge(TopicGoal(arena.lexicon, "Sports"), "learned")
 

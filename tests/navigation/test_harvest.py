@@ -69,6 +69,11 @@ def test_collected_texts_are_relevant_best_first_and_not_repeated():
     assert texts[0]["text"] == prose(2)
     assert len(list(collected_texts(run_of(query="birds"), min_relevance=0))) == 3
     assert [page["url"] for page in collected_texts(run_of("bfs_levels"))] == list(map(url, "ABC"))
+    on_topic = collected_texts(run_of("bfs_levels"), topic="fish")
+    assert [page["url"] for page in on_topic] == [url("D")]
+    old = run_of(pages=PAGES | {url("D"): {}}, query="birds")
+    old.graph.urls[:] = [at.replace("site", "mirror") for at in old.graph.urls]
+    assert not list(collected_texts(run_of(query="birds"), without=old))
     with pytest.raises(UserError, match="kept no HTML"):
         collected_texts(run_of(pages={page: {} for page in PAGES}, query="birds"))
 

@@ -62,7 +62,7 @@ def test_linked_pages_are_more_alike_than_random_ones_and_figures_are_drawn(run)
     random, *linked = result.pair_kinds
     assert all(kind.low > random.similarity for kind in linked)
     assert result.tails[1].exponent > 0 and result.tails[1].base > 1
-    assert len(result.charts()) == 5 and applies([run])
+    assert len(result.charts()) == 6 and applies([run])
 
 
 def test_a_sample_of_pages_estimates_the_same_mean(run):

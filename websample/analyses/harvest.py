@@ -54,9 +54,9 @@ class Harvest(Result):
 
     def summary(self) -> str:
         return " ".join(
-            f"{one.run} found {one.relevant:,} page{'s' * (one.relevant != 1)} relevant to "
-            f"{one.goal} in {one.fetches:,} fetches ({one.harvest_rate:.0%}, and "
-            f"{one.late_rate:.0%} towards the end)."
+            f"{f'Run {one.run}' if len(self.runs) > 1 else 'The crawl'} found {one.relevant:,} "
+            f"page{'s' * (one.relevant != 1)} relevant to {one.goal}: {one.harvest_rate:.0%} of its "
+            f"{one.fetches:,} fetches, and {one.late_rate:.0%} of the last fifth."
             for one in self.runs
         )
 
@@ -140,6 +140,11 @@ def harvest(
             relevance = judging.topic_relevance(run, goal)
         least = THRESHOLDS[kind] if min_relevance is None else min_relevance
         results.append(_measure(run, goal if kind == "topic" else f"“{goal}”", relevance, least))
+        if kind == "like" and min_relevance is None and results[-1].harvest_rate > 0.8:
+            warnings.append(
+                f"Nearly every page of {run.info.name} resembles the example, as the pages of one "
+                "site may. A higher `--min-relevance` keeps only the closest."
+            )
     if len({one.goal.casefold() for one in results}) > 1:
         warnings.append("The runs had different goals. `--topic` judges them all by one.")
     judge = "true labels" if labels else "the crawl's own measure, and not checked"

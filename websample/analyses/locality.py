@@ -13,7 +13,7 @@ from websample.analyses.navigation import pairs, tails
 from websample.analyses.navigation.linked_pairs import PairKind, linked_pairs
 from websample.analyses.navigation.locality_figures import Tail, figures
 from websample.analyses.navigation.tails import Curve
-from websample.analyses.result import Chart, Column, Result, Table
+from websample.analyses.result import Bars, Chart, Column, Result, Series, Table
 from websample.errors import UserError
 from websample.strategies.focus.semantic import semantic_distances
 
@@ -45,17 +45,15 @@ class Locality(Result):
     def summary(self) -> str:
         means = {one.kind: one.similarity for one in self.pair_kinds}
         where = {"same host": "within a host", "cross host": "across hosts"}
-        linked = [f"{means[kind]:.3f} {where[kind]}" for kind in where if means[kind] is not None]
-        words = f"Two random pages have a similarity of {means['random']:.3f}"
-        words += f"; linked ones have {' and '.join(linked)}." if linked else "."
-        tail = self.tails[1]
-        if tail.exponent is not None and tail.exponent > 0:
-            words += (
-                f" Beyond a lexical distance of {self.critical_distance:.2g}, the chance that two "
-                "pages share over a tenth of their neighbours falls as distance to the power "
-                f"{tail.exponent:.2f}."
-            )
-        return words
+        usual = means["random"]
+        linked = [
+            f"Pages linked {place} are {mean / usual:.1f} times as alike in wording as random ones."
+            for kind, place in where.items()
+            if usual and (mean := means[kind]) is not None
+        ]
+        if not linked:
+            return "No linked pages with words in common were found to compare."
+        return " ".join(linked)
 
     def methods(self) -> str:
         return (
@@ -68,6 +66,7 @@ class Locality(Result):
     def tables(self) -> list[Table]:
         numbers = [Column(name, "number") for name in ("Mean similarity", "Low", "High")]
         kinds = [(k.kind, k.pairs, k.similarity, k.low, k.high) for k in self.pair_kinds]
+        corner = f"{self.critical_distance:.2g}" if self.critical_distance else "unknown"
         fits = [(tail.threshold, tail.exponent, tail.scale, tail.base) for tail in self.tails]
         return [
             Table(
@@ -77,15 +76,25 @@ class Locality(Result):
                 "Tail fits",
                 [Column(name, "number") for name in ("Overlap above λ", "α", "c", "ξ")],
                 fits,
-                "Pr(λ|ρ) = c ρ^-α beyond the critical distance, and Pr(λ|μ) falls as ξ^-μ from "
-                f"μ = {self.semantic_tail_from:g}.",
+                "The chance that two pages share over λ of their neighbours is c ρ^-α beyond the "
+                f"critical lexical distance ρ* = {corner}, and falls as ξ^-μ from the semantic "
+                f"distance μ = {self.semantic_tail_from:g}.",
             ),
         ]
 
     def charts(self) -> list[Chart]:
         spread = [(one.low, one.high, one.share) for one in self.distances if one.high and one.low]
         starts = self.critical_distance or 0, self.semantic_tail_from
-        return figures(self.lexical, self.semantic, self.tails, starts, spread)
+        kinds = [one for one in self.pair_kinds if one.similarity is not None]
+        means = Series("Similarity", [one.similarity or 0 for one in kinds])
+        bars = Bars(
+            "How alike pairs of pages are",
+            [one.kind for one in kinds],
+            [means],
+            "mean cosine similarity",
+            shares=False,
+        )
+        return [bars, *figures(self.lexical, self.semantic, self.tails, starts, spread)]
 
 
 def applies(runs: Sequence[RunData]) -> bool:

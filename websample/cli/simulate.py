@@ -1,11 +1,11 @@
 """Grow model webs, and compare their in-degrees with each other's and with a run's."""
 
 import argparse
-import sys
 from dataclasses import fields
 
 from websample.analyses.growth.settings import MODELS, Growth
 from websample.cli.options import add_store
+from websample.cli.results import add_output_options, show_result
 from websample.errors import UserError
 
 EXAMPLES = """\
@@ -33,8 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     shares = " ".join(map(str, Growth.quadrants))
     add("--quadrants", metavar="P", nargs=4, type=float, help=f"80-20: (default: {shares})")
     add("--edges", metavar="FILE", help="also write one model's links, as `import` reads them")
-    add("--json", action="store_true", help="print the whole result as JSON")
-    add("--out", metavar="FOLDER", help="also save the table as CSV and the figure as SVG")
+    add_output_options(parser)
     add_store(parser)
 
 
@@ -42,9 +41,6 @@ def run(arguments: argparse.Namespace) -> None:
     from websample.analyses.growth.simulation import measured_distances, simulate
     from websample.api import open_run
     from websample.files.output import atomic_text
-    from websample.report import save_result
-    from websample.report.formats import as_json
-    from websample.report.terminal import print_result
 
     models = arguments.models or MODELS
     if arguments.edges and len(models) != 1:
@@ -64,9 +60,4 @@ def run(arguments: argparse.Namespace) -> None:
             file.write("source\ttarget\n")
             line = "http://grown.test/{}\thttp://grown.test/{}\n".format
             file.writelines(map(line, *result.growth.grow(models[0])))
-    if arguments.out:
-        save_result(result, arguments.out)
-    if arguments.json:
-        sys.stdout.buffer.write(as_json(result))
-    else:
-        print_result(result)
+    show_result(result, arguments)

@@ -57,7 +57,7 @@ def anchored_text(document: Document) -> AnchoredText:
     return AnchoredText(words, starts, ends)
 
 
-def marked_text(document: Document) -> tuple[str, list[int]]:
+def marked_text(document: Document, separator: str = " ") -> tuple[str, list[int]]:
     """The visible text with `OPEN` and `CLOSE` around anchors, and each one's index in `links`.
 
     `EDGE` stands at both ends of a paragraph or list item that holds an anchor. A link marked twice
@@ -68,18 +68,14 @@ def marked_text(document: Document) -> tuple[str, list[int]]:
     if tree.body is None:
         return "", []
     marked = _mark_anchors(tree.body, document)
-    return tree.body.text(separator=" "), marked
+    return tree.body.text(separator=separator), marked
 
 
 def _mark_anchors(body: LexborNode, document: Document) -> list[int]:
     unplaced = {link: index for index, link in enumerate(document.links)}
-    targets: dict[str, str | None] = {}
     marked, last_block = [], 0
     for node in body.css("a[href]"):
-        href = (node.attrs["href"] or "").partition("#")[0]
-        if href not in targets:
-            targets[href] = document.resolve(href)
-        target = targets[href]
+        target = document.targets.get((node.attrs["href"] or "").partition("#")[0])
         if target not in unplaced:
             continue
         marked.append(unplaced[target])

@@ -20,6 +20,7 @@ from websample.strategies.targets import target_url
 
 MAX_EXAMPLE = 10_000_000  # bytes
 _HTML_FILES = (".html", ".htm", ".xhtml")
+_FILES = (*_HTML_FILES, ".md", ".pdf", ".docx")  # not to be taken for hosts when they are missing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +30,13 @@ class FocusedArguments(Arguments):
     like: str | None = None
     target: str | None = None
     strategy: StrategyName = "learned"
+    enough: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         target_url(self.target)
+        if self.enough is not None and self.enough < 1:
+            raise UserError("enough is how many relevant pages to stop at: give 1 or more")
         if len(self.goals) != 1:
             raise UserError(
                 "a focused crawl needs exactly one of topic, query and like, such as "
@@ -57,7 +61,8 @@ class FocusedCrawlSpider(StrategySpider[FocusedArguments]):
             goal = QueryGoal(lexicon, arguments.query)
         else:
             like = arguments.like or ""
-            example = _read_example(like) if names_file(like) else await _fetch_example(like, http)
+            is_file = names_file(like) or ("/" not in like and like.lower().endswith(_FILES))
+            example = _read_example(like) if is_file else await _fetch_example(like, http)
             goal = ExampleGoal(lexicon, *example)
         self.judge = Judge(goal, arguments.strategy)
         self.keep_markup = arguments.strategy == "learned"
@@ -65,7 +70,9 @@ class FocusedCrawlSpider(StrategySpider[FocusedArguments]):
     def build_strategy(self) -> FocusedCrawl:
         arguments = self.arguments
         kind, target = arguments.goals[0], target_url(arguments.target)
-        return focused_strategy(arguments.strategy, kind, target, arguments.random_seed)
+        return focused_strategy(
+            arguments.strategy, kind, target, arguments.random_seed, arguments.enough
+        )
 
     def observe(self, page: PageItem) -> dict[str, Any]:
         assert page.document

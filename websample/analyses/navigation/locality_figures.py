@@ -48,13 +48,32 @@ def figures(
     ]
     exponents = [(tail.threshold, tail.exponent) for tail in tails if tail.exponent is not None]
     bases = [(tail.threshold, tail.base) for tail in tails if tail.base]
-    rho, mu, overlap = "lexical distance ρ", "semantic distance μ", "overlap threshold λ"
+    rho, mu, overlap = (
+        "distance in wording, ρ",
+        "distance in topic, μ",
+        "share of neighbours in common, λ",
+    )
     charts = [
-        Lines("Neighbours by lexical distance", _drawn(by_words), rho, "Pr(λ|ρ)", True, True),
-        Lines("Exponent of the lexical tail", _line("α", exponents), overlap, "α(λ)"),
-        Lines("Lexical distances", _line("Pairs", density), rho, "Pr(ρ)", True, True),
-        Lines("Neighbours by semantic distance", _drawn(by_topic), mu, "Pr(λ|μ)", log_y=True),
-        Lines("Base of the semantic tail", _line("ξ", bases), overlap, "ξ(λ)", log_y=True),
+        Lines(
+            "Neighbours by lexical distance",
+            _drawn(by_words),
+            rho,
+            "chance of being neighbours, Pr(λ|ρ)",
+            True,
+            True,
+        ),
+        Lines("Exponent of the lexical tail", _line("α", exponents), overlap, "exponent α(λ)"),
+        Lines(
+            "Lexical distances", _line("Pairs", density), rho, "density of pairs, Pr(ρ)", True, True
+        ),
+        Lines(
+            "Neighbours by semantic distance",
+            _drawn(by_topic),
+            mu,
+            "chance of being neighbours, Pr(λ|μ)",
+            log_y=True,
+        ),
+        Lines("Base of the semantic tail", _line("ξ", bases), overlap, "base ξ(λ)", log_y=True),
     ]
     return [chart for chart in charts if chart.series]
 

@@ -23,7 +23,9 @@ def topic_relevance(run: RunData, topic: str) -> NDArray[np.float64]:
     """By row, the probability of a topic; NaN for a URL that gave no page."""
     leaves = run.topics(None)
     if not leaves.names:
-        raise UserError(f"run {run.info.name} has no topics: give `--labels`, or classify it")
+        raise UserError(
+            f"run {run.info.name} has no topics: give it some with `websample classify --run`"
+        )
     topic = find_topic(leaves.names, topic)
     under = [is_under(leaf, topic) for leaf in leaves.names]
     return np.where(run.graph.fetched, leaves.probabilities[:, under].sum(axis=1), np.nan)

@@ -58,7 +58,7 @@ def power_tail(curve: Curve, start: float | None) -> tuple[float | None, float |
 def exponential_tail(curve: Curve, start: float) -> tuple[float | None, float | None]:
     """ξ and c in Pr = c ξ^-μ, from `start` on."""
     x, y = _tail(curve, start)
-    if len(x) < 2:
+    if len(x) < _FEWEST_IN_TAIL:
         return None, None
     slope, intercept = np.polyfit(x, y, 1).tolist()
     return float(np.exp(-slope)), float(np.exp(intercept))

@@ -12,10 +12,15 @@ from websample.strategies.targets import Target
 
 
 class FocusedCrawl(Strategy):
-    """Runs a strategy. Once a link to the target is seen, it fetches the target and ends."""
+    """Runs a strategy. It ends with the target, fetched once a link to it is seen, or when it has
+    `enough` relevant pages.
+    """
 
-    def __init__(self, strategy: Strategy, target: str | None = None) -> None:
+    def __init__(
+        self, strategy: Strategy, target: str | None = None, enough: int | None = None
+    ) -> None:
         self.strategy = strategy
+        self._enough, self._relevant = enough, 0
         self._target = Target(target)
         self._found: int | None = None
         self._hops = 0
@@ -34,6 +39,9 @@ class FocusedCrawl(Strategy):
 
     def hear(self, answer: Answer) -> None:
         web = self.web
+        self._relevant += answer.notes.get("relevant", False)
+        if self._relevant == self._enough:
+            self.finished = f"it had the {self._enough:,} relevant pages asked for"
         if self._found is None:
             self.strategy.hear(answer)
             self._found = next(iter(self._target.among(answer.links, web)), None)
@@ -50,7 +58,11 @@ class FocusedCrawl(Strategy):
 
 
 def focused_strategy(
-    name: StrategyName, kind: str, target: str | None = None, seed: int = 0
+    name: StrategyName,
+    kind: str,
+    target: str | None = None,
+    seed: int = 0,
+    enough: int | None = None,
 ) -> FocusedCrawl:
     """`kind` is that of the goal: `topic`, `query` or `like`."""
     strategy: Strategy
@@ -65,4 +77,4 @@ def focused_strategy(
             strategy = ByDegree()
         case "bfs":
             strategy = BfsLevels(seed=seed)
-    return FocusedCrawl(strategy, target)
+    return FocusedCrawl(strategy, target, enough)

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.pages.anchors import CLOSE, marked_text
+from websample.pages.anchors import CLOSE, OPEN, marked_text
 from websample.pages.document import Document
 from websample.strategies.focus.goals import Goal
 from websample.strategies.focus.lexicon import KEYS, OPENING, TERM, Terms
@@ -27,7 +27,8 @@ BUCKETS = 1 << 16  # of hashed words; 0 stands for no word
 
 CUES = np.dtype([("matches", "i1", MATCHES), ("words", "<u2", WORDS)])
 
-_BESIDE, _AROUND = 5, 15
+_BESIDE, _AROUND = 5, 15  # words
+_REACH = 250  # characters: enough to hold the words around a link
 _MARGIN = np.zeros(2 * _AROUND, TERM)
 _MARGIN["row"] = -1
 _ENCODED_MARKS = "%EF%B7"
@@ -73,7 +74,7 @@ def _text_spans(document: Document, goal: Goal) -> tuple[Terms, NDArray[Any]]:
     Places count from the start of the margin. A link outside the text lies in its middle.
     """
     text, marked = marked_text(document)
-    terms = goal.lexicon.terms(text)
+    terms = goal.lexicon.terms(CLOSE.join(map(_near_links, text.split(CLOSE))))
     is_mark = terms["key"] >= KEYS
     marks = np.flatnonzero(is_mark)
     places = np.concatenate([[0], marks - np.arange(len(marks)), [len(terms) - len(marks)]])
@@ -81,6 +82,16 @@ def _text_spans(document: Document, goal: Goal) -> tuple[Terms, NDArray[Any]]:
     spans = np.full((4, len(document.links)), _AROUND)
     spans[:, marked[: len(openings)]] = places[openings + np.arange(4)[:, None]] + len(_MARGIN)
     return terms.compress(~is_mark), spans
+
+
+def _near_links(piece: str) -> str:
+    """The text from one anchor to the end of the next, without the middle if that is long."""
+    if len(piece) < 3 * _REACH:
+        return piece
+    opening = piece.find(OPEN)
+    cut = piece.find(" ", _REACH)
+    resume = piece.rfind(" ", 0, max(opening - _REACH, 0)) if opening >= 0 else len(piece)
+    return piece[:cut] + piece[resume:] if 0 <= cut < resume else piece
 
 
 def _url_spans(document: Document, goal: Goal) -> tuple[Terms, NDArray[Any], NDArray[Any]]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from websample.errors import UserError
 from websample.strategies.focus.lexicon import KEYS, Lexicon, Terms
 from websample.strategies.focus.semantic import semantic_distances
-from websample.topics.scorer import softmax
+from websample.topics.scorer import damped, softmax
 
 Floats = NDArray[np.floating[Any]]
 
@@ -40,7 +40,7 @@ class Goal(ABC):
         self._circles = np.column_stack([leaves, self.nearness]).astype(np.float32)
         self._evidence = np.full((len(scorer.weights) + 1, 2), np.nan, np.float32)
         self._evidence[-1] = 0  # row -1, of unknown words; the rest are filled in when met
-        self._prior_odds = _log_odds(softmax(scorer.bias) @ self._circles)
+        self._prior_odds = self._log_odds(scorer.bias)
 
     @abstractmethod
     def relevance(self, title: str, text: str, probabilities: Floats | None) -> float:
@@ -59,10 +59,17 @@ class Goal(ABC):
         if not len(new):
             return known
         new, scorer = np.unique(new), self.lexicon.model.scorer
-        chances = softmax(scorer.weights[new].astype(np.float32) + scorer.bias) @ self._circles
+        odds = self._log_odds(scorer.weights[new] + scorer.bias)
         # Squashed, so that an overconfident model speaks no louder than a calibrated one.
-        self._evidence[new] = 2 * np.tanh((_log_odds(chances) - self._prior_odds) / 8)
+        self._evidence[new] = 2 * np.tanh((odds - self._prior_odds) / 8)
         return self._evidence.take(rows, axis=0)
+
+    def _log_odds(self, scores: Floats) -> Any:
+        scorer = self.lexicon.model.scorer
+        if scorer.idf is not None:
+            scores = damped(scores) * scorer.scale + scorer.offset
+        chances = np.clip(softmax(scores) @ self._circles, 1e-6, 1 - 1e-6)
+        return np.log(chances / (1 - chances))
 
 
 class TopicGoal(Goal):
@@ -81,7 +88,7 @@ class TopicGoal(Goal):
         words = list(model.vocabulary.rows)
         rows = np.argsort(-strength)[:_TOPIC_WORDS]
         strongest = " ".join(words[row] for row in rows if strength[row] > 0)
-        keys, weights = _vector(lexicon.terms(f"{self.topic} {strongest}", common=True))
+        keys, weights = _vector(lexicon.terms(f"{self.topic} {strongest}"))
         super().__init__(lexicon, keys, weights, leaves.astype(np.float32))
 
     def relevance(self, title: str, text: str, probabilities: Floats | None) -> float:
@@ -157,12 +164,9 @@ def _page_terms(lexicon: Lexicon, title: str, text: str) -> Terms:
 
 
 def _vector(terms: Terms) -> tuple[NDArray[Any], Floats]:
-    """The distinct keys, in order, and their TF-IDF weights.
-
-    Rarity is squared: otherwise any two long pages look alike by their everyday words.
-    """
+    """The distinct keys, in order, and their TF-IDF weights."""
     keys, firsts, counts = np.unique(terms["key"], return_index=True, return_counts=True)
-    return keys, counts**0.75 * terms["rarity"][firsts] ** 2
+    return keys, counts**0.75 * terms["rarity"][firsts]
 
 
 def _likely_leaves(lexicon: Lexicon, text: str) -> Floats:
@@ -170,8 +174,3 @@ def _likely_leaves(lexicon: Lexicon, text: str) -> Floats:
     if probabilities is None:
         return np.zeros(len(lexicon.model.card.topics), np.float32)
     return probabilities / float(probabilities.max())
-
-
-def _log_odds(chances: Any) -> Any:
-    chances = np.clip(chances, 1e-6, 1 - 1e-6)
-    return np.log(chances / (1 - chances))

@@ -20,14 +20,21 @@ class Judge:
         """The page's relevance, and the notes for the strategy."""
         goal = self.goal
         relevance = round(goal.relevance(document.title, document.text, probabilities), 4)
+        notes = self._guidance(document, probabilities, relevance)
+        return relevance, notes | {"relevant": relevance >= THRESHOLDS[goal.kind]}
+
+    def _guidance(
+        self, document: Document, probabilities: Floats | None, relevance: float
+    ) -> dict[str, Any]:
+        goal = self.goal
         match self.strategy:
             case "learned":
-                merit = min(relevance / THRESHOLDS[goal.kind] / 2, 1.0)
-                return relevance, {"merit": merit, "cues": link_cues(document, goal)}
+                merit = relevance / THRESHOLDS[goal.kind] / 2  # one half at the threshold
+                return {"merit": merit, "cues": link_cues(document, goal)}
             case "lexical" if goal.kind == "like":
-                return relevance, {"merit": relevance}
+                return {"merit": relevance}
             case "lexical":
-                return relevance, {"merit": goal.similarity(document.title, document.text)}
+                return {"merit": goal.similarity(document.title, document.text)}
             case "semantic" if probabilities is not None:
-                return relevance, {"merit": float(probabilities @ goal.nearness)}
-        return relevance, {}
+                return {"merit": float(probabilities @ goal.nearness)}
+        return {}

@@ -48,6 +48,7 @@ class Learned(BestFirst):
         self._leads = leads
         self._choices: dict[int, Choice] = {}
         self._answers_since_rescoring = 0
+        self._floor = 0.0
 
     def choose(self, page: int, slot: int) -> None:
         facts = self.frontier.facts.take([slot])
@@ -60,7 +61,7 @@ class Learned(BestFirst):
             self._choices[onward] = choice
 
     def read(self, answer: Answer) -> None:
-        merit = scent = answer.notes.get("merit", 0.0)
+        merit = scent = self._graded(answer.notes.get("merit", 0.0))
         if choice := self._choices.pop(answer.page, None):
             self.learner.learn(choice.features, choice.signs, merit)
             scent = max(merit, _FADING * choice.scent)
@@ -70,6 +71,13 @@ class Learned(BestFirst):
         if self._answers_since_rescoring * _RESCORED_PER_ANSWER >= len(self.frontier):
             slots, self._answers_since_rescoring = self.frontier.occupied, 0
         self._score(slots)
+
+    def _graded(self, merit: float) -> float:
+        """From 0 to 1. Where all pages are much alike the bar rises, so that there is still
+        something to learn: it settles where one page in five gets full marks."""
+        graded = merit - self._floor
+        self._floor = max(self._floor + (0.08 if graded > 1 else -0.02), 0)
+        return min(max(graded, 0), 1)
 
     def _take_links(self, answer: Answer, merit: float, scent: float) -> NDArray[Any]:
         web, frontier = self.web, self.frontier

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from websample.pages.anchors import CLOSE, EDGE, OPEN
 from websample.topics.model import TopicModel
-from websample.topics.words import LONGEST_WORD, chunk_words, chunks
+from websample.topics.words import LONGEST_WORD, STOP_WORDS, chunk_words, chunks
 
 KEYS = 1 << 20
 OPENING = KEYS  # the keys of marks follow those of words
@@ -22,12 +22,11 @@ Terms = NDArray[Any]
 _pack = struct.Struct("<iif").pack
 _MARKS = {mark.encode(): _pack(KEYS + n, -1, 0) for n, mark in enumerate([OPEN, CLOSE, EDGE])}
 _REMEMBERED_CHUNKS = 300_000
-_LEAST_RARITY = 0.2
-_URL_WORDS = frozenset({"http", "https", "www", "html", "htm", "php", "aspx"})
+_IGNORED = STOP_WORDS | {"http", "https", "www", "html", "htm", "php", "aspx"}
 
 
 class Lexicon(dict[bytes, bytes]):
-    """As a dictionary, it remembers each chunk's packed terms. The commonest words have none."""
+    """As a dictionary, it remembers each chunk's packed terms. Stop words have none."""
 
     def __init__(self, model: TopicModel) -> None:
         super().__init__(_MARKS)
@@ -35,16 +34,13 @@ class Lexicon(dict[bytes, bytes]):
         self._counted = model if model.scorer.idf is not None else TopicModel.load()
         idf = self._counted.scorer.idf
         assert idf is not None
-        self._rarity = idf / idf.max()
+        self._rarity = np.minimum(idf / np.median(idf), 1)
 
-    def terms(self, text: str, *, common: bool = False) -> Terms:
-        """With `common`, words such as "the" are kept too."""
-        if common:
-            return np.frombuffer(b"".join(self._packed(chunk, 0) for chunk in chunks(text)), TERM)
+    def terms(self, text: str) -> Terms:
         return np.frombuffer(b"".join(map(self.__getitem__, chunks(text))), TERM)
 
     def __missing__(self, chunk: bytes) -> bytes:
-        packed = self._packed(chunk, _LEAST_RARITY)
+        packed = b"".join(self._packed(word) for word in chunk_words(chunk) if word not in _IGNORED)
         if len(chunk) <= LONGEST_WORD:
             if len(self) >= _REMEMBERED_CHUNKS:
                 self.clear()
@@ -52,17 +48,13 @@ class Lexicon(dict[bytes, bytes]):
             self[chunk] = packed
         return packed
 
-    def _packed(self, chunk: bytes, least_rarity: float) -> bytes:
-        packed = []
-        for word in chunk_words(chunk):
-            row = counted = _row(self.model, word)
-            if self._counted is not self.model:
-                counted = _row(self._counted, word)
-            # In any language, the short words are the common ones.
-            rarity = self._rarity.item(counted) if counted >= 0 else min(len(word) / 6, 1)
-            if rarity >= least_rarity and word not in _URL_WORDS:
-                packed.append(_pack(zlib.crc32(_singular(word).encode()) % KEYS, row, rarity))
-        return b"".join(packed)
+    def _packed(self, word: str) -> bytes:
+        row = counted = _row(self.model, word)
+        if self._counted is not self.model:
+            counted = _row(self._counted, word)
+        # In any language, the short words are the common ones.
+        rarity = self._rarity.item(counted) if counted >= 0 else min(len(word) / 6, 1)
+        return _pack(zlib.crc32(_singular(word).encode()) % KEYS, row, rarity)
 
 
 def _row(model: TopicModel, word: str) -> int:
