@@ -1,6 +1,6 @@
 """The seven routings on a synthetic web with places: 100 cities on 5 + 1 nodes.
 
-python -m benchmarks.geo_crawl [--webs 3] [--budgets 1500 3000 6000]
+python -m benchmarks.geography.routings [--webs 3] [--budgets 1500 3000 6000]
 
 Pages are rendered and read as in a real crawl. The judge is the town that each was written about.
 """

@@ -1,6 +1,6 @@
 """Place names and addresses on real text.
 
-python -m benchmarks.places --data FOLDER [--part tuning] [--misses]
+python -m benchmarks.geography.real_text --data FOLDER [--part tuning] [--misses]
 
 Each data set is split in two. Rules and constants were fitted to the `tuning` part alone.
 """

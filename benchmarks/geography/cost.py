@@ -1,6 +1,6 @@
 """What finding places adds to a page's CPU time, in real crawls of the same pages.
 
-python -m benchmarks.geo_cost --data FOLDER
+python -m benchmarks.geography.cost --data FOLDER
 
 A crawl of one page is subtracted from each, as the cost of starting.
 """
