@@ -5,7 +5,7 @@ import pytest
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from benchmarks.geo_crawl import collected
+from benchmarks.geography.routings import collected
 from websample.analyses.geo import geo
 from websample.analyses.memory import MemoryRun
 from websample.errors import UserError
