@@ -24,7 +24,7 @@ def stock(seeds: list[str], pages: int, folder: Path, *, whole_job: bool = False
 
     class Follower(scrapy.Spider):
         name, start_urls = "follower", seeds
-        allowed_domains = [urlsplit(seed).hostname for seed in seeds]  # noqa: RUF012
+        allowed_domains = [urlsplit(seed).netloc for seed in seeds]  # noqa: RUF012
         extractor = LinkExtractor()
 
         def parse(self, response: Any, **kwargs: Any) -> Iterator[Any]:

@@ -161,7 +161,7 @@ def with_redirects(web: GraphWeb, share: float) -> GraphWeb:
 
 
 def manual(folder: Path) -> GraphWeb:
-    """A folder of HTML as a site. Topics are its first two directories: the 11 largest, and "other"."""
+    """A folder of HTML. Topics are its first two directories: the 11 largest, and "other"."""
     served = FolderWeb(folder)
     queue, links = list(served.seeds), {}
     known = set(queue)

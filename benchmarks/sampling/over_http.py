@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -64,9 +65,7 @@ def slow(options: argparse.Namespace, folder: Path) -> None:
     for latency in FAST_LATENCY, SLOW_LATENCY:
         found = []
         for seed in range(options.runs):
-            with serve_in_thread(
-                web, latency=lambda host, slowed=latency: slowed if _is_slow(host) else FAST_LATENCY
-            ) as server:
+            with serve_in_thread(web, latency=partial(_latency, latency)) as server:
                 given = {"seeds": ",".join(web.seeds), "backlinks": folder / "links.tsv"}
                 name = _crawl(server, store, DELAY, 1000, given | {"random_seed": seed})
             with open_run(name, store) as run:
@@ -76,6 +75,10 @@ def slow(options: argparse.Namespace, folder: Path) -> None:
             f"hosts that answer in {latency} s: true share {np.mean(truth):.3f}, "
             f"estimated {np.mean(found):.3f} ± {error:.3f}"
         )
+
+
+def _latency(slow_latency: float, host: str) -> float:
+    return slow_latency if _is_slow(host) else FAST_LATENCY
 
 
 def _is_slow(host: str) -> bool:

@@ -53,7 +53,7 @@ def score(cell: Cell, runs: int, precision: float | None = None) -> Score:
         drawn = np.random.default_rng(run).permutation(population)[: crawled.spent]
         uniform = np.abs(topics[drawn].mean(axis=0) - truth).sum()
         figures.append((uniform, crawled.spent, not design.whole))
-    value, _, _, truths = np.moveaxis(trials["topics"], 1, 0)
+    value, _, _, truths = np.moveaxis(np.array(trials["topics"]), 1, 0)
     uniform, fetches, partial = np.mean(figures, axis=0)
     return Score(
         error=np.abs(value - truths).sum(axis=1).mean(),

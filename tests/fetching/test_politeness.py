@@ -42,10 +42,10 @@ def test_each_host_keeps_its_own_pace_by_default(tmp_path):
 
 
 def test_a_slow_host_does_not_stall_the_others(tmp_path):
-    slow_routes = star(50) | {f"/{n}": Answer(page(), wait=2) for n in range(16)}
+    slow_routes = star(40) | {f"/{n}": Answer(page(), wait=1) for n in range(40)}
     with Site(slow_routes) as slow, Site(star(50)) as quick:
         crawl("bfs_levels", tmp_path / "s.db", seeds=[slow.url, quick.url])
-    assert len(quick.paths) == len(slow.paths) == 51
+    assert (len(quick.paths), len(slow.paths)) == (51, 41)
     assert quick.log[-1].time < slow.log[20].time
 
 

@@ -67,8 +67,8 @@ def test_series_differ_in_shape_as_well_as_colour():
         Lines("t", [Series("a", [5], [1]), Series("b", [], [])], "x", "y", log_x=True),
         Bars("t", ["a", "b"], [Series("s", [math.nan, 0], (), [0, 0], [1, math.inf])], "x"),
         Heatmap("t", ["a"], ["b", "c"], [[0, math.nan]], "x", "y"),
-        Drawing("t", [Point("X", 3, 50, 0)], outlines=[[(0, 40), (9, 40), (9, 60)]]),
+        Drawing("t", [Point("x", 3, 50, 0)], outlines=[[(0, 40), (9, 40), (9, 60)]]),
     ],
 )
 def test_degenerate_values_draw_without_warnings(chart):
-    assert "X" in texts(chart)
+    assert "x" in texts(chart)

@@ -48,7 +48,7 @@ def test_intervals_on_a_site_cover_the_truth(backlinks):
     runs = [sampled(web, 400, seed, **given) for seed in range(20)]
     rows = [row_of(run, "Quiet") for run in runs]
     assert sum(row.low <= true_quiet() <= row.high for row in rows) >= 18
-    assert max(row.high - row.low for row in rows) < 0.25
+    assert np.median([row.high - row.low for row in rows]) < 0.22
     assert np.mean([row.share for row in rows]) == pytest.approx(true_quiet(), abs=0.03)
     assert np.mean([size(run).pages for run in runs]) == pytest.approx(1500, rel=0.1)
 

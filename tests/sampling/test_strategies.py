@@ -50,7 +50,10 @@ def test_dead_and_dead_end_seeds_stop_no_walker(method):
         return Reply(url, Outcome.FETCHED, [pocket[url]]) if url in pocket else web.reply(url)
 
     seeds = ["http://gone.test/", "http://a.test/", web.seeds[0]]
-    run = sampled(web, 400, strategy=method(0), reply=reply, seeds=seeds)
+    def fields(url):
+        return web.fields(web.seeds[0] if url in pocket else url) | {"url": url}
+
+    run = sampled(web, 400, strategy=method(0), reply=reply, seeds=seeds, fields=fields)
     assert len(run.graph.pages) >= 400
     assert len(run.record.get("path", ())) < 20_000
     assert topics(run).population.non_response < 0.1

@@ -51,7 +51,7 @@ def sampled(web, pages, seed=0, *, strategy=None, reply=None, fields=None, argum
     strategy = strategy or AdaptiveSampling(
         seed, backlinks="backlinks" in given, frame="frame" in given
     )
-    seeds = given.pop("seeds", web.seeds)
+    seeds = given.pop("seeds", None) or web.seeds
     limits = Limits(pages, host_concurrency=2)
     crawl = crawl_in_memory(strategy, reply or web.reply, seeds, limits, **given)
     return MemoryRun(crawl, web.topics, fields or web.fields, arguments=arguments)

@@ -83,7 +83,7 @@ def read_response(
     """`url` is canonical, header names are in lower case, and `body` is decompressed."""
     content_type = headers.get("content-type", "")
     kind = media_type(content_type) or ("text/html" if _LOOKS_LIKE_HTML.match(body) else None)
-    known = {"status": status, "content_type": kind}
+    known: dict[str, Any] = {"status": status, "content_type": kind}
     outcome = status_outcome(status)
     if headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in headers:
         return unread(url, Outcome.REFUSED, "a challenge page", **known)

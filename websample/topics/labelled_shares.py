@@ -17,6 +17,7 @@ from websample.topics.levels import at_level
 
 FEWEST_LABELS = 10
 _Z = 1.96
+_SLIGHT_SPREAD = 0.05
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,10 @@ def labelled_shares(
     spread = part @ np.square(errors - part @ errors)
     sampled = np.square(part) @ (1 - chance)
     model_spread = weights @ np.square(probabilities - share[: len(names)]) / weights.sum()
-    per_page = np.square((high - low) / (2 * _Z)).sum() / max(model_spread.sum(), 1e-12)
+    # A model that says the same of every page shows nothing of the run's error: its weights do.
+    by_weights = np.any(high > low) * np.square(weights).sum() / weights.sum() ** 2
+    per_page = np.square((high - low) / (2 * _Z)).sum() + _SLIGHT_SPREAD * by_weights
+    per_page /= model_spread.sum() + _SLIGHT_SPREAD
     variance = spread * (sampled + per_page) + np.square(reliance * (high - low) / (2 * _Z))
     # A sample can hold none of a rare topic's misses: allow for one that it did not see.
     variance += sampled**2

@@ -53,7 +53,7 @@ def counts(design: Design, members: Floats) -> Estimates:
     if not design.exact:  # draws that all agree still leave room for one that would not
         error = np.hypot(error, design.weights @ (design.weights - 1) / design.weights.sum())
     low, high = _log_interval(value - seen, error)
-    size = design.effective_size(members.any(axis=1))
+    size = design.effective_size(np.asarray(members.any(axis=1)))
     return Estimates(value, seen + low, seen + high, error, size)
 
 
