@@ -46,9 +46,11 @@ def test_train_from_a_spreadsheet(cli, tmp_path):
 
 
 def test_train_prints_the_worst_confusion(cli, tmp_path):
-    rows = [json.dumps({"topic": topic, "text": text}) for topic, text in examples(400)]
+    mislabelled = [("Space", text) for topic, text in EXAMPLES if topic == "Sport"]
+    pairs = [*examples(200, seed=1, noise=0), *mislabelled]
+    rows = [json.dumps({"topic": topic, "text": text}) for topic, text in pairs]
     printed = cli("train", write(tmp_path / "l.jsonl", rows), "--out", "m")
-    assert printed.split("Worst confusions:\n")[1].split(":")[0].count("Food/") == 2
+    assert "Worst confusions:\n  Space taken for Sport: " in printed
 
 
 def test_train_from_a_warc_follows_redirects(cli, tmp_path):

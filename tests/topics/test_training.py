@@ -58,11 +58,12 @@ def test_quick_scoring_equals_scikit_learns_features(linear):
     np.testing.assert_allclose(probabilities(linear, UNSEEN), expected, atol=1e-5)
 
 
-def test_the_card_predicts_accuracy_and_probabilities_are_honest(linear):
+def test_the_card_predicts_accuracy_and_probabilities_are_honest():
+    linear = train(examples(3000))  # enough to bring the gap's standard error to 0.012
     measured = accuracy(linear, UNSEEN)
     assert 0.7 < measured < 0.95
-    assert linear.card.details["accuracy"][-1] == pytest.approx(measured, abs=0.05)
-    assert np.sum(linear.card.confusion) == len(LEARNING)
+    assert linear.card.details["accuracy"][-1] == pytest.approx(measured, abs=0.04)
+    assert np.sum(linear.card.confusion) == 3000
     rows = probabilities(linear, UNSEEN)
     right = np.array(linear.card.topics)[rows.argmax(axis=1)] == [topic for topic, _ in UNSEEN]
     assert calibration.calibration_error(rows.max(axis=1), right) < 0.05

@@ -20,6 +20,7 @@ COLUMN_NAMES = {
     "description": ("about", "keywords", "descriptions"),
 }
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+NO_URL = "http://file.invalid/"  # a document needs one, though only its text is read here
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
 
 # The paper left these out: they mirror other topics, by place, language or audience.
@@ -76,7 +77,7 @@ def is_dmoz_dump(path: FileName) -> bool:
 
 def read_document(path: Path) -> Document:
     with open_bytes(path) as stream:
-        return Document.from_bytes(path.resolve().as_uri(), stream.read())
+        return Document.from_bytes(NO_URL, stream.read())
 
 
 def files_under(folder: Path) -> list[Path]:

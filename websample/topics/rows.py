@@ -15,7 +15,13 @@ from websample.files.text import FileName, numbered_lines
 from websample.files.warc import is_warc, read_warc
 from websample.pages.document import Document
 from websample.topics.archived import document_of
-from websample.topics.examples import COLUMN_NAMES, HTML_SUFFIXES, files_under, read_document
+from websample.topics.examples import (
+    COLUMN_NAMES,
+    HTML_SUFFIXES,
+    NO_URL,
+    files_under,
+    read_document,
+)
 from websample.topics.levels import at_level
 from websample.topics.model import TopicModel
 
@@ -72,7 +78,7 @@ def _text_items(name: FileName) -> Iterator[Item]:
     if re.match(r'\{\s*["}]', first) or suffix in (".jsonl", ".ndjson", ".json"):
         yield from _json_items(name, lines)
     elif first.startswith("<"):
-        document = Document("file:///", "".join(line for _, line in lines))
+        document = Document(NO_URL, "".join(line for _, line in lines))
         yield {"file": str(name), "title": document.title}, document
     elif suffix in (".txt", ".md"):
         yield {"file": str(name)}, "".join(line for _, line in lines)
@@ -103,4 +109,4 @@ def _json_items(name: FileName, lines: Lines) -> Iterator[Item]:
         if not seen_text or isinstance(content, list | dict):
             raise UserError(f"{name}, line {number} has no `text`. Give each row one, as a string")
         text = "" if content is None else str(content)
-        yield row, text if "text" in keys else Document("file:///", text)
+        yield row, text if "text" in keys else Document(NO_URL, text)
