@@ -55,8 +55,8 @@ class Harvest(Result):
     def summary(self) -> str:
         return " ".join(
             f"{f'Run {one.run}' if len(self.runs) > 1 else 'The crawl'} found {one.relevant:,} "
-            f"page{'s' * (one.relevant != 1)} relevant to {one.goal}: {one.harvest_rate:.0%} of its "
-            f"{one.fetches:,} fetches, and {one.late_rate:.0%} of the last fifth."
+            f"page{'s' * (one.relevant != 1)} relevant to {one.goal}: {one.harvest_rate:.0%} of "
+            f"its {one.fetches:,} fetches, and {one.late_rate:.0%} of the last fifth."
             for one in self.runs
         )
 

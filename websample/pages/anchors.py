@@ -1,7 +1,4 @@
-"""Each link's anchor text, and the words before and after it."""
-
-from dataclasses import dataclass
-from typing import NamedTuple
+"""A page's text, with each link's anchor marked in it."""
 
 from selectolax.lexbor import LexborNode
 
@@ -10,51 +7,6 @@ from websample.pages.document import Document
 OPEN, CLOSE, EDGE = "\ufdd0", "\ufdd1", "\ufdd2"  # Unicode sets these aside for private marks
 _BLOCKS = frozenset({"p", "li", "dd", "dt", "div", "figcaption", "h1", "h2", "h3", "h4"})
 _UNSEEN = ["script", "style", "template"]
-NOWHERE = 1 << 30  # the position of a link outside the text: any slice around it is empty
-
-
-class Anchor(NamedTuple):
-    before: str
-    text: str
-    after: str
-
-
-@dataclass(frozen=True, slots=True)
-class AnchoredText:
-    """A page's visible words, menus included. `words[starts[i] : ends[i]]` is link i's anchor."""
-
-    words: list[str]
-    starts: list[int]
-    ends: list[int]
-
-
-def anchors(document: Document, reach: int = 10) -> list[Anchor]:
-    """For each of `document.links`, its anchor with up to `reach` words on either side."""
-    page = anchored_text(document)
-    words = page.words
-    return [
-        Anchor(
-            " ".join(words[max(start - reach, 0) : start]),
-            " ".join(words[start:end]),
-            " ".join(words[end : end + reach]),
-        )
-        for start, end in zip(page.starts, page.ends, strict=True)
-    ]
-
-
-def anchored_text(document: Document) -> AnchoredText:
-    """Where each of `document.links` sits in the text: at its first anchor that has words."""
-    text, marked = marked_text(document)
-    first, *pieces = text.replace(EDGE, " ").split(OPEN)
-    words = first.split()
-    starts, ends = [NOWHERE] * len(document.links), [NOWHERE] * len(document.links)
-    for index, piece in zip(marked, pieces, strict=False):
-        inside, _, outside = piece.partition(CLOSE)
-        starts[index] = len(words)
-        words += inside.split()
-        ends[index] = len(words)
-        words += outside.replace(CLOSE, " ").split()
-    return AnchoredText(words, starts, ends)
 
 
 def marked_text(document: Document, separator: str = " ") -> tuple[str, list[int]]:
