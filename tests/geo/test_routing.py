@@ -5,7 +5,7 @@ import pytest
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from benchmarks.geography.routings import collected
+from benchmarks.geography.routings import Arena
 from websample.analyses.geo import geo
 from websample.analyses.memory import MemoryRun
 from websample.errors import UserError
@@ -163,6 +163,12 @@ def test_combined_takes_the_surest_links_first():
     ]
 
 
+def test_combined_learns_that_a_folder_holds_no_pages():
+    old = {f"/go/boston/{n}": [HOME] for n in range(9)}
+    pages = old | {"/": links(*old, "/boston/0"), "/boston/0": links("/go/boston/9", "/boston/1")}
+    assert list(crawl(pages, "combined")[0])[-2:] == ["/boston/1", "/go/boston/9"]
+
+
 def test_a_slow_local_host_neither_stops_other_hosts_nor_loses_the_budget_to_them():
     local = [f"http://boston.test/{n}" for n in range(200)]
     home = links(*local, *(f"http://other{n}.test/" for n in range(200)))
@@ -173,7 +179,7 @@ def test_a_slow_local_host_neither_stops_other_hosts_nor_loses_the_budget_to_the
         latency=lambda url: 1 + 99 * ("boston" in url),
     )
     assert list(nodes.values())[:30].count(GENERAL) > 20
-    assert list(nodes.values()).count(BOSTON) > 80
+    assert list(nodes.values()).count(BOSTON) > 120
 
 
 def test_every_measure_on_a_web_small_enough_to_count():
@@ -211,5 +217,6 @@ def test_overlap_counts_a_url_that_two_nodes_reach_and_one_fetches():
 
 def test_combined_beats_single_clues_on_the_synthetic_web():
     web, territory = GeoWeb(6000, 5), Territory([choice.place for choice in read_places(None)], 5)
-    found = {way: collected(web, territory, way, [500])[0] for way in ("combined", "url", "hash")}
+    arena = Arena(web, territory)
+    found = {way: arena.collected(way, [500], 2)[0] for way in ("combined", "url", "hash")}
     assert found["combined"] > max(1.2 * found["url"], 3 * found["hash"])

@@ -1,14 +1,16 @@
 """All the clues together, as a chance that a link leads to a target's page."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from websample.pages.outcome import Outcome
 from websample.places.territory import ELSEWHERE, Territory
 from websample.strategies.base import Answer
 from websample.strategies.geo.node_queue import TOP_RANK
+from websample.strategies.geo.prospects import Prospects
 from websample.strategies.geo.routers import Route, UrlRouter, anchor_clues, page_clue
+from websample.strategies.known import KnownWeb
 
 Clue = tuple[int, float]  # a target or ELSEWHERE, and the chance that the clue alone gives it
 _NO_CLUE: Clue = ELSEWHERE, 0
@@ -18,13 +20,6 @@ _URL, _IN_ANCHOR, _BESIDE_ANCHOR = 0.85, 0.9, 0.85
 _CONTENT, _CLASSIFIER, _IP, _ROUTE = 1.4, 0.3, 0.15, 0.5
 _SAME_HOST, _OTHER_HOST = 0.7, 0.35  # that a link stays in its page's town
 _UNVOUCHED = 0.5  # even a local site has pages that are not local; an anchor rules that out
-_ALIVE = (
-    0.6,
-    0.8,
-    0.95,
-    1,
-)  # by the links found to a URL: those that many pages keep are seldom dead
-_FILE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|gz|mp[34]|docx?|xlsx?|pptx?|ics)$", re.I)
 _USUAL_EVIDENCE = 0.3  # what a local page shows, on average
 _WORTH_A_NODE = 0.5
 _NEW_HOST = 0.35  # one page shows whether a whole site is local, so it is worth a look
@@ -63,7 +58,13 @@ class CombinedRouter(UrlRouter):
         super().__init__(territory)
         self._hosts: dict[int, _Host] = defaultdict(_Host)
         self._anchors: dict[int, Clue] = {}  # by page, the best so far
-        self._links_to = bytearray()
+
+    def start(self, web: KnownWeb) -> None:
+        super().start(web)
+        self._prospects = Prospects(web)
+
+    def hear(self, answer: Answer) -> None:
+        self._prospects.hear(answer.page, answer.outcome is Outcome.FETCHED)
 
     def route_seed(self, page: int) -> Route:
         return self._route(page, _NO_CLUE)
@@ -99,12 +100,10 @@ class CombinedRouter(UrlRouter):
 
     def _route(self, page: int, from_parent: Clue) -> Route:
         host, anchor = self._hosts[self.web.host[page]], self._anchors.get(page, _NO_CLUE)
-        self._links_to.extend(bytes(len(self.web.urls) - len(self._links_to)))
-        host.urls += not self._links_to[page]
-        links = self._links_to[page] = min(self._links_to[page] + 1, len(_ALIVE))
+        host.urls += self._prospects.is_new(page)
+        worth = self._prospects.linked(page)
         target, chance = weigh([from_parent, anchor, _scaled(self.clue(page), _URL), host.clue])
         chance *= 0 if target == ELSEWHERE else host.credit(target)
-        worth = _ALIVE[links - 1] * (0.02 if _FILE.search(self.web.urls[page]) else 1)
         if chance >= _WORTH_A_NODE:
             vouched = 1 if anchor[0] == target else _UNVOUCHED
             return target, round(chance * vouched * worth * TOP_RANK)

@@ -17,7 +17,8 @@ from websample.strategies.known import KnownWeb
 _NO_NODE = -1
 _NOTABLY_BETTER = 1.02
 _LOCAL_STREAK = 19  # general nodes keep one request in twenty, to find new local sites
-_MOST_LEAD = 32
+_FILL_IN_PRICE = 4  # local requests that earn a general one, while local pages wait for hosts
+_MOST_LEAD = 32 * _FILL_IN_PRICE
 
 
 class GeoCrawl(Strategy):
@@ -60,15 +61,14 @@ class GeoCrawl(Strategy):
         if request:
             local = request.fields["node"] in geographic
             self._local_streak = self._local_streak + 1 if local else 0
-            self._local_lead = (
-                min(self._local_lead + 1, _MOST_LEAD) if local else max(self._local_lead - 1, 0)
-            )
+            lead = self._local_lead + (1 if local else -_FILL_IN_PRICE)
+            self._local_lead = min(max(lead, 0), _MOST_LEAD)
         return request
 
     def _may_fill_in(self) -> bool:
-        """While local pages wait for their hosts, general ones may only match them in number."""
+        """Idle fetchers would otherwise spend the budget while local pages wait for their hosts."""
         held_up = any(queue.held_up for queue in self._queues[: self.territory.nodes])
-        return self._local_lead > 0 or not held_up
+        return self._local_lead >= _FILL_IN_PRICE or not held_up
 
     def _take_turn(self, nodes: range) -> Fetch | None:
         for _ in nodes:
@@ -82,6 +82,7 @@ class GeoCrawl(Strategy):
         page = answer.page
         for queue in self._queues:
             queue.recall(self.web.host[page])
+        self._router.hear(answer)
         came_by = self._target[page], self._rank[page]
         if answer.outcome is Outcome.FETCHED:
             routes = self._router.route_links(answer, came_by)

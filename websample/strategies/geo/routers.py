@@ -25,6 +25,9 @@ class Router:
     def start(self, web: KnownWeb) -> None:
         self.web = web
 
+    def hear(self, answer: Answer) -> None:
+        """Told of every answer, before its links are routed."""
+
     def route_seed(self, page: int) -> Route:
         return GENERAL
 
