@@ -102,6 +102,12 @@ def test_a_handful_of_examples_is_enough(algorithm):
     assert [model.classify_text(text).topic for text in ("an apple", "the train")] == ["A", "B"]
 
 
+def test_examples_teach_words_of_like_meaning(linear):
+    texts = ["Astronauts saw a nebula near Jupiter", "Pastry, muffins, cookies, frosting"]
+    assert not set(words(" ".join(texts))) & set(words(" ".join(text for _, text in LEARNING)))
+    assert [linear.classify_text(text).topic for text in texts] == ["Space", "Food/Baking"]
+
+
 def test_a_language_without_spaces():
     sport = ["足球比赛今天举行", "球队赢得联赛冠军", "教练称赞球员进球", "篮球运动员参加比赛"]
     food = ["厨师做了鸡肉面条", "这家餐厅的米饭很好吃", "蔬菜和牛肉一起炒", "晚饭吃饺子和鸡汤"]

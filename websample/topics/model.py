@@ -31,7 +31,7 @@ _FAMILIAR, _UNFAMILIAR = 0.8, 0.5  # shares of a text's distinct words that the 
 _BROAD_VOCABULARY = 20_000  # terms
 _SHORT_TEXT = 12  # words
 _FEW_TERMS = 3
-_LEAST_EVIDENCE = 0.7  # the L1 distance from the prior that so few terms must reach
+_LEAST_EVIDENCE = 0.35  # how far from the prior to certainty so few terms must lead
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,8 @@ class TopicModel:
         return None if overruled else Unclassified.OTHER_LANGUAGE
 
     def _says_nothing(self, probabilities: NDArray[np.float32]) -> bool:
-        return bool(np.abs(probabilities - self.card.prior).sum() < _LEAST_EVIDENCE)
+        to_certainty = 2 * (1 - self.card.prior[probabilities.argmax()])
+        return bool(np.abs(probabilities - self.card.prior).sum() < _LEAST_EVIDENCE * to_certainty)
 
 
 def _digest(card: ModelCard, scorer: Scorer) -> str:

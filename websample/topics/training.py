@@ -1,6 +1,7 @@
 """Learn a topic model from labelled texts."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from websample.errors import UserError
 from websample.topics.card import ModelCard
 from websample.topics.learning import algorithms, measures
 from websample.topics.learning.corpus import count_words, useful_terms
+from websample.topics.learning.meanings import english_stems, meanings_of
 from websample.topics.levels import check_topic_count
 from websample.topics.model import TopicModel
 from websample.topics.vocabulary import Vocabulary
@@ -21,6 +23,8 @@ MOST_TERMS = 200_000
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 10_000
 _ENOUGH_TO_CALIBRATE = 200
+_ENOUGH_WITHOUT_VECTORS = 20_000  # examples; word vectors more than double the work
+_MOST_TOPICS_FOR_ALL_ENGLISH = 100  # words that no example holds add 0.14 MB a topic
 
 
 def train(
@@ -36,7 +40,16 @@ def train(
     if not len(kept):
         raise UserError("the examples share no words but the commonest: give longer texts")
     folds = _folds(labels, corpus.fingerprints)
-    learn = algorithms.linear if algorithm == "linear" else algorithms.naive_bayes
+    meanings = None
+    if algorithm == "linear" and corpus.stemming == "en" and len(labels) <= _ENOUGH_WITHOUT_VECTORS:
+        if len(topics) <= _MOST_TOPICS_FOR_ALL_ENGLISH:
+            kept = np.union1d(kept, corpus.add_terms(english_stems()))
+        meanings = meanings_of([corpus.terms[term] for term in kept])
+    learn = (
+        partial(algorithms.linear, meanings=meanings)
+        if algorithm == "linear"
+        else algorithms.naive_bayes
+    )
     scorer, held_out = learn(corpus.counts[:, kept], labels, topics, folds)
 
     truth = labels[np.concatenate(folds)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import SGDClassifier
@@ -21,8 +21,9 @@ Array = NDArray[Any]
 Weights = tuple[Array, Array]  # terms by topics, and a bias for each topic
 
 # Word occurrences times topics, past which exact solving gives way to a few stochastic passes.
-LARGE_PROBLEM = 5e7
+LARGE_PROBLEM = 2e7
 _USUAL_SCALE = 6.0
+_MEANING_WEIGHT = 0.7  # of a text's summed word vectors, beside its words
 
 
 def naive_bayes(
@@ -45,16 +46,24 @@ def naive_bayes(
 
 
 def linear(
-    counts: csr_matrix, labels: Array, topics: Sequence[str], folds: Sequence[Array]
+    counts: csr_matrix,
+    labels: Array,
+    topics: Sequence[str],
+    folds: Sequence[Array],
+    meanings: Array | None = None,
 ) -> tuple[Scorer, Array]:
     """Support vector machines on TF-IDF, calibrated on their held-out scores.
 
     In a deep taxonomy a leaf also gets the score of its top-level topic, which is learned from
-    all the examples under it.
+    all the examples under it. `meanings` holds a vector for each term. A text's sum of them is
+    linear in its words, so what is learned from it folds back into the words' weights.
     """
     counts.data **= COUNT_POWER
     tfidf = TfidfTransformer().fit(counts)
     features = tfidf.transform(counts, copy=False)
+    if meanings is not None:
+        meanings = _MEANING_WEIGHT * meanings
+        features = hstack([features, csr_matrix(features @ meanings)], "csr")
     large = features.nnz * len(topics) > LARGE_PROBLEM
     groupings = [np.arange(len(topics))]
     top_names, top_matrix = roll_up(topics, 1)
@@ -75,6 +84,8 @@ def linear(
         part, intercept = fitter(group_of)(np.arange(len(labels)))
         weights += factor * part
         bias += factor * intercept
+    if meanings is not None:
+        weights = weights[: len(meanings)] + meanings @ weights[len(meanings) :]
     idf, scale = tfidf.idf_.astype(np.float32), np.ones((), np.float32)
     return Scorer(weights, bias, idf, offset.astype(np.float32), scale), held_out
 

@@ -30,6 +30,14 @@ class Corpus:
     stemming: str | None
     wordless: int  # texts left out because they have no words
 
+    def add_terms(self, terms: Iterable[str]) -> list[int]:
+        """The columns of these terms. One that no text holds gets a new, empty column."""
+        columns = {term: column for column, term in enumerate(self.terms)}
+        found = [columns.setdefault(term, len(columns)) for term in terms]
+        self.terms[:] = columns
+        self.counts.resize(len(self.labels), len(columns))
+        return found
+
 
 def count_words(examples: Iterable[tuple[str, str]]) -> Corpus:
     """Terms are stems, if most of the texts are in a language that has a stemmer."""
