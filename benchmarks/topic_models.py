@@ -12,8 +12,10 @@ import time
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from random import Random
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 import numpy as np
 
@@ -23,7 +25,7 @@ from websample.importing.reclassify import reclassify
 from websample.pages.document import Document
 from websample.topics.learning.calibration import calibration_error
 from websample.topics.model import TopicModel
-from websample.topics.training import train
+from websample.topics.training import Algorithm, train
 
 PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
 
@@ -31,7 +33,9 @@ PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
 def accuracy(data: Path) -> None:
     texts = read_weborganizer(data)
     learning = [pair for row, pair in enumerate(texts) if row % 3]
-    for model in (train(learning), train(learning, algorithm="naive-bayes")):
+    few = Random(0).sample(learning, 230)
+    for examples, algorithm in product((learning, few), get_args(Algorithm)):
+        model = train(examples, algorithm=algorithm)
         found = [(topic, model.classify_text(text)) for topic, text in texts[::3]]
         right = np.array([guess.topic == topic for topic, guess in found])
         sure = [
@@ -39,7 +43,8 @@ def accuracy(data: Path) -> None:
         ]
         error = calibration_error(np.array(sure), right)
         print(
-            f"{model.card.details['algorithm']}: {right.mean():.1%}, calibration error {error:.3f}"
+            f"{algorithm}, {len(examples):,} examples: {right.mean():.1%}, "
+            f"calibration error {error:.3f}"
         )
 
 

@@ -108,15 +108,19 @@ def label_coverage(pool: Pool, web: GraphWeb, walks: list[Walk], size: int) -> A
         texts = pool.deal(web, 0, np.random.default_rng(seed))
         truth = np.bincount(pool.truth[texts][web.live], minlength=len(pool.names)) / web.live.sum()
         rows = walk.by_row(pool.probabilities[texts])
-        alone = estimate_shares(walk.run, rows)
+        soft = estimate_shares(walk.run, rows)
+        alone = estimate_shares(walk.run, count_topics(rows, walk.weights, pool.card))
         drawn = uniform_sample(walk.run, size, seed).tolist()
         labels = {row: pool.names[pool.truth[texts[walk.ids[row]]]] for row in drawn}
-        model = alone.value, alone.low, alone.high
+        model = soft.value, soft.low, soft.high
         both = labelled_shares(pool.names, rows, walk.weights, labels, 1, model)
         results.append(
             [
                 (((low <= truth) & (truth <= high))[truth > 0].mean(), abs(share - truth).sum())
-                for share, low, high in (model, (both.share, both.low, both.high))
+                for share, low, high in (
+                    (alone.value, alone.low, alone.high),
+                    (both.share, both.low, both.high),
+                )
             ]
         )
     mean: Array = np.mean(results, axis=0).ravel()

@@ -67,6 +67,15 @@ def accuracy_by_level(
     return {level: (right[level] / judged[level], judged[level]) for level in sorted(judged)}
 
 
+def judge_on_modern_pages(model: TopicModel, data: Path) -> None:
+    rows = list(classified_rows([data / "modern-pages" / "pages.warc.gz"], model, 1))
+    print("modern pages:", Counter(row["topic"] or row["unclassified"] for row in rows))
+    accepted = FOREIGN["modern"]
+    judged = set().union(*accepted.values())
+    right = [page in accepted.get(rows[page]["topic"], ()) for page in judged]
+    print(f"modern pages, level 1: {np.mean(right):.1%} of {len(right)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
@@ -83,8 +92,7 @@ def main() -> None:
     described = from_descriptions(FOREIGN["descriptions"])
     right = [described.classify_text(text).topic == topic for topic, text in texts]
     print(f"weborganizer, from a line for each topic: {np.mean(right):.1%} of {len(right)}")
-    modern = classified_rows([data / "modern-pages" / "pages.warc.gz"], model, 1)
-    print("modern pages:", Counter(row["topic"] or row["unclassified"] for row in modern))
+    judge_on_modern_pages(model, data)
 
 
 if __name__ == "__main__":
