@@ -59,6 +59,10 @@ def test_content_survives_a_misleading_wrapper(wrapper):
     assert text_of(wrapper.format(f"<p>{STORY}</p>")) == STORY
 
 
+def test_a_footers_own_main_is_not_the_content():
+    assert STORY in text_of(f"<p>{STORY}</p><div id=footer-page><main>{NOISE}</main></div>")
+
+
 def test_an_index_keeps_its_links():
     assert "football league 8" in text_of(f"<h1>Index</h1><ul>{ITEMS}</ul>")
 

@@ -46,7 +46,7 @@ def main_text(tree: LexborHTMLParser) -> str:
     if body is None:
         return ""
     main = body.css_first(_MAIN)
-    if main and len(text := _pruned_text(main)) >= _SHORTEST_TEXT:
+    if main and not _in_footer(main) and len(text := _pruned_text(main)) >= _SHORTEST_TEXT:
         return text
     for header in body.css(_PAGE_HEADER):
         if not header.css_first("main, article"):
@@ -59,6 +59,15 @@ def main_text(tree: LexborHTMLParser) -> str:
     rest = _text(body) if menus else text
     only_links = len(" ".join(rest[:5000].split())) < _SHORTEST_TEXT  # then they are its content
     return text if only_links else rest
+
+
+def _in_footer(node: LexborNode) -> bool:
+    """Some site builders give a footer a `main` of its own."""
+    while (parent := node.parent) and parent.tag != "body":
+        if (parent.id or "").startswith("footer"):
+            return True
+        node = parent
+    return False
 
 
 def _pruned_text(root: LexborNode) -> str:
