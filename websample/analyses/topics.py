@@ -77,7 +77,7 @@ class TopicShares(Result):
         judge = (
             f"Topics were corrected by {self.labelled} labelled pages."
             if self.labelled
-            else "Topics are as the model classified them, and its mistakes are not allowed for."
+            else "Topics are as classified by this model, whose mistakes are not allowed for."
         )
         return f"{self.headline()} {self.population.basis()} {judge}"
 

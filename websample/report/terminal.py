@@ -48,7 +48,7 @@ def print_summary(run: RunData, *, console: Console | None = None) -> None:
 def _print_topics(console: Console, result: TopicShares) -> None:
     columns = [Column("Topic"), *(Column(name, "share") for name in ("Share", "Low", "High"))]
     rows = [(row.topic, row.share, row.low, row.high) for row in result.topics]
-    note = f"{result.population.basis()} The topics come from “{result.model}”."
+    note = f"{result.population.basis()} Topics are as classified by this model: “{result.model}”."
     title = "Topics" if len(rows) <= SUMMARY_ROWS else f"The largest of {len(rows):,} topics"
     _print_table(console, Table(title, columns, rows, note), SUMMARY_ROWS)
 
