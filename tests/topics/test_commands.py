@@ -38,9 +38,10 @@ def learned(path="m"):
 
 def test_train_from_a_spreadsheet(cli, tmp_path):
     rows = [f"{text};{topic}" for topic, text in EXAMPLES]
-    rows += ["a late goal; sport/ ", "not labelled;", "...;Space"]
+    rows += ["a late goal; sport/ ", "a red comet;Ｓpace.", "not labelled;", "...;Space"]
     printed = cli("train", write(tmp_path / "l.csv", ["\ufeffText;Label", *rows]), "--out", "m")
-    assert learned() == 41
+    assert learned() == 42
+    assert printed.startswith("4 topics")
     assert "Held-out accuracy" in printed
     assert "1 examples without words" in printed
 

@@ -11,6 +11,7 @@ from websample.files.tables import NoHeader, Row, read_table
 from websample.files.text import FileName, numbered_lines, open_bytes
 from websample.pages.document import Document
 from websample.pages.urls import typed_url
+from websample.topics.levels import topic_key
 from websample.topics.unclassified import page_text
 
 COLUMN_NAMES = {
@@ -37,7 +38,7 @@ class Example:
 
 
 class TopicNames(dict[str, str]):
-    """Maps a topic as typed to a clean path. Spellings that differ in case become the first."""
+    """Maps a topic as typed to a clean path. All spellings of one topic become the first."""
 
     def __init__(self) -> None:
         self._spellings: dict[str, str] = {}
@@ -46,7 +47,7 @@ class TopicNames(dict[str, str]):
         path = ""
         for part in filter(None, (" ".join(part.split()) for part in typed.split("/"))):
             path = f"{path}/{part}" if path else part
-            path = self._spellings.setdefault(path.casefold(), path)
+            path = self._spellings.setdefault(topic_key(path), path)
         self[typed] = path
         return path
 

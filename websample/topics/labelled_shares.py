@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from websample.errors import UserError
-from websample.topics.levels import at_level
+from websample.topics.levels import at_level, topic_key
 
 FEWEST_LABELS = 10
 _Z = 1.96
@@ -84,9 +84,9 @@ def _columns(
     names: Sequence[str], labels: list[str], level: int | None
 ) -> tuple[list[str], list[int]]:
     """Match labels to topics whatever their case. A label of the user's own gets a new column."""
-    topics = {name.casefold(): name for name in names}
+    topics = {topic_key(name): name for name in names}
     for label in labels:
-        key = label.casefold()
+        key = topic_key(label)
         if key not in topics and any(topic.startswith(f"{key}/") for topic in topics):
             raise UserError(
                 f"the label {label!r} is broader than the topics asked for: use a higher level "
@@ -94,7 +94,7 @@ def _columns(
             )
         topics.setdefault(key, label)
     columns = {key: column for column, key in enumerate(topics)}
-    return list(topics.values()), [columns[label.casefold()] for label in labels]
+    return list(topics.values()), [columns[topic_key(label)] for label in labels]
 
 
 def _inclusion(weights: NDArray[Any], size: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Topics are paths, such as `Science/Biology/Mammals`; level 1 is the top."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,11 @@ MOST_TOPICS = 1000  # a run's record holds the confusion matrix, which grows as 
 
 def at_level(topic: str, level: int | None) -> str:
     return "/".join(topic.split("/")[:level])
+
+
+def topic_key(topic: str) -> str:
+    """Equal for spellings that differ only in case, letter width or a final full stop."""
+    return unicodedata.normalize("NFKC", topic).casefold().rstrip(".")
 
 
 def roll_up(leaves: Sequence[str], level: int | None) -> tuple[list[str], NDArray[np.float32]]:
