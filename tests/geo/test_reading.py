@@ -74,6 +74,10 @@ def test_namesakes_and_lists_are_kept_apart():
     }
 
 
+def test_a_former_name_does_not_take_a_capital_away():
+    assert "Washington, DC" in places("In Washington, people from Dayton and Springfield, Ohio met")
+
+
 def test_a_national_suffix_settles_a_name():
     assert places("Flats in Cambridge", url="http://example.co.uk/") == ["Cambridge, England"]
     assert places("Flats in Cambridge", url="http://example.ca/") == ["Cambridge, Ontario"]

@@ -79,6 +79,7 @@ class Gazetteer:
         ]
         self.languages: dict[str, str] = {code: row[0] for code, row in tables["countries"].items()}
         self.areas = _areas(tables["regions"], tables["countries"])
+        self.other_keys = frozenset({*self.areas, *self.county_numbers})
         self.parts: dict[int, int] = dict(tables["parts"])  # a district's row to its city's
         self.largest_us: list[int] = tables["largest_us"]
         self.given_names = frozenset(tables["given_names"])

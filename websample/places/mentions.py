@@ -164,25 +164,26 @@ def _areas_at(text: str) -> list[tuple[int, Area, bool]]:
 def _matches(run: str) -> list[_Match]:
     """The longest names in a run of capitalised words."""
     known = gazetteer()
-    if run.isalpha() and (key := name_key(run)) not in known.keys and key not in known.areas:
+    towns, others = known.keys, known.other_keys
+    if run.isalpha() and (key := name_key(run)) not in towns and key not in others:
         return []
-    words = list(_RUN_WORD.finditer(run))
-    keys = [name_key(word[0]) for word in words]
+    words = _RUN_WORD.findall(run)
+    keys = list(map(name_key, words))
+    possessives = "'" in run or "’" in run
     matches: list[_Match] = []
-    first = 0
+    first, starts = 0, None
     while first < len(words):
         joined = list(accumulate(keys[first : first + _LONGEST_NAME]))
         while joined:
             key, last = joined.pop(), first + len(joined)
-            listed = key in known.keys or key in known.areas or key in known.county_numbers
-            possessive = key[-1:] == "s" and _POSSESSIVE.search(words[last][0])
-            if (listed or possessive) and (match := _match(words, keys, first, last)):
-                if (
-                    matches
-                    and match.name
-                    and match.log_odds > 0
-                    and run[matches[-1].end : match.start] == " "
-                ):
+            possessive = possessives and bool(_POSSESSIVE.search(words[last]))
+            if not (key in towns or key in others or possessive):
+                continue
+            starts = starts or [word.start() for word in _RUN_WORD.finditer(run)]
+            span = starts[first], starts[last] + len(words[last])
+            if match := _match(words[first], keys, first, last, span, possessive):
+                follows = matches and run[matches[-1].end : match.start] == " "
+                if follows and match.name and match.log_odds > 0:
                     # Two towns in a row are a firm and its town: the Fontainebleau Miami Beach.
                     matches[-1] = matches[-1]._replace(log_odds=matches[-1].log_odds - 3)
                 matches.append(match)
@@ -192,26 +193,29 @@ def _matches(run: str) -> list[_Match]:
     return matches
 
 
-def _match(words: list[re.Match[str]], keys: list[str], first: int, last: int) -> _Match | None:
-    known = gazetteer()
-    start, end, key = words[first].start(), words[last].end(), "".join(keys[first : last + 1])
+def _match(
+    word: str, keys: list[str], first: int, last: int, span: tuple[int, int], possessive: bool
+) -> _Match | None:
+    """What `keys[first : last + 1]` name. `word` is the first of them, as written."""
+    known, own = gazetteer(), keys[first : last + 1]
+    (start, end), key = span, "".join(own)
     if key in known.county_numbers:
         return _Match(start, end, None, None, known.county_numbers[key], 0, False)
+    if not word[0].isupper():
+        return None
     name = known.name(key)
-    if _POSSESSIVE.search(words[last][0]) and not (name and "'" in known.name_of(name.rows[0])):
+    if possessive and not (name and "'" in known.name_of(name.rows[0])):
         key, end = key[:-1], end - 2
         name = known.name(key)
-    area = known.area_alone(key)
-    if not words[first][0][0].isupper() or (
-        name and not known.may_split(name, keys[first : last + 1])
-    ):
-        return None
+    area = known.area_alone(key) if key in known.areas else None
     if not name:
         return _Match(start, end, None, area, None, 0, False) if area else None
-    before, after = keys[first - 1] if first else "", "".join(keys[last + 1 : last + 2])
+    if last > first and not known.may_split(name, own):
+        return None
+    before, after = keys[first - 1] if first else "", keys[last + 1] if last + 1 < len(keys) else ""
     person = first == last and (before in _TITLES or known.is_person(before, key, after))
     log_odds = name.log_odds - 8 * (after in _FEATURES) - 0.5 * bool(before or after)
-    if len(key) < 4 and words[first][0].isupper() and name.weights[0] > LARGE_CITY:  # NYC, LA
+    if len(key) < 4 and word.isupper() and name.weights[0] > LARGE_CITY:  # NYC, LA
         log_odds = max(log_odds, 1)
     return _Match(start, end, name, area, None, log_odds, person)
 

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.places.gazetteer import Name, gazetteer
+from websample.places.gazetteer import LARGE_CITY, Name, gazetteer
 from websample.places.mentions import Scan, chance
 
 Towns = list[tuple[int, float]]  # rows of the gazetteer with their chances, best first
@@ -45,7 +45,11 @@ def resolve(found: Scan, setting: Setting) -> dict[Name, Towns]:
     sizes = np.array([len(name.rows) for name in belief])
     starts, owners = sizes.cumsum() - sizes, np.repeat(np.arange(len(sizes)), sizes)
     rows = np.concatenate([name.rows for name in belief])
-    scores = np.concatenate([name.weights for name in belief]) * regions[known.regions[rows]]
+    weights = np.concatenate([name.weights for name in belief])
+    scores = weights * regions[known.regions[rows]]
+    # Piqua was once Washington, but nobody means it by that name.
+    by_alias = (weights < known.populations[rows]) & (weights < LARGE_CITY)
+    scores[by_alias & (weights[starts] > LARGE_CITY)[owners]] = 0
     for county in found.counties:
         scores[known.counties[rows] == county] *= _NAMED_COUNTY
     if len(belief) > 1:
@@ -97,10 +101,8 @@ def _support(
 def _region_factors(found: Scan, setting: Setting) -> NDArray[Any]:
     factors = _setting_factors(setting).copy()
     factors[list({region for area in found.areas for region in area.regions})] *= _NAMED_REGION
-    for country in {
-        country for area in found.areas if area.spelled_out for country in area.countries
-    }:
-        factors[_regions_of(country)] *= _NAMED_COUNTRY
+    countries = {country for area in found.areas if area.spelled_out for country in area.countries}
+    factors[[region for country in countries for region in _regions_of(country)]] *= _NAMED_COUNTRY
     return factors
 
 
@@ -111,13 +113,20 @@ def _setting_factors(setting: Setting) -> NDArray[Any]:
         known.languages.get(country) == setting.language for country in known.region_countries
     ]
     factors = np.where(spoken, _PAGE_LANGUAGE if setting.language else 1.0, 1.0)
-    if len(_regions_of(setting.country)):
+    if _regions_of(setting.country):
         factors[_regions_of(setting.country)] *= _PAGE_COUNTRY
     elif setting.language == "en":
         factors[_regions_of("US")] *= _ENGLISH_IS_AMERICAN
     return factors
 
 
-@lru_cache(maxsize=256)
-def _regions_of(country: str) -> NDArray[Any]:
-    return np.flatnonzero(np.array(gazetteer().region_countries) == country)
+def _regions_of(country: str) -> list[int]:
+    return _regions_by_country().get(country, [])
+
+
+@cache
+def _regions_by_country() -> dict[str, list[int]]:
+    regions: dict[str, list[int]] = {}
+    for region, country in enumerate(gazetteer().region_countries):
+        regions.setdefault(country, []).append(region)
+    return regions
