@@ -147,6 +147,7 @@ def test_the_command_serves_logs_and_writes_the_truth(tmp_path):
         ("a.warc --log a.warc", "Name another"),
         ("a.warc --labels t.csv", "synthetic"),
         (".", "no HTML"),
+        ("--signal 0.6", "--shape geo"),
     ],
 )
 def test_mistakes_get_one_line(words, cure, tmp_path, monkeypatch, capsys):

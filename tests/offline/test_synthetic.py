@@ -7,12 +7,14 @@ import pytest
 from protego import Protego
 
 from websample.errors import UserError
+from websample.files.tables import read_table
 from websample.offline.geographic import GeoWeb
 from websample.offline.graph import GraphWeb
 from websample.offline.synthetic import SyntheticWeb
 from websample.offline.web import OfflineWeb
 from websample.pages.outcome import Outcome
 from websample.pages.urls import canonical, host_of
+from websample.places.typed import find_place
 from websample.topics.model import TopicModel
 
 
@@ -136,3 +138,12 @@ def test_the_built_in_model_can_read_its_pages(web):
 def test_impossible_webs_are_refused(options):
     with pytest.raises(UserError):
         SyntheticWeb(**options)
+
+
+def test_the_true_towns_are_written_as_people_would_type_them(tmp_path):
+    web = GeoWeb(300, 1)
+    web.write_places(tmp_path / "towns.csv")
+    rows = list(read_table(tmp_path / "towns.csv", "url", "place"))
+    towns = [find_place(row["place"]).place if row["place"] else None for row in rows]
+    assert towns == [web.place(url) for url in web.pages_about()]
+    assert any(towns)

@@ -24,13 +24,13 @@ EXAMPLES = """\
 examples:
   websample serve --pages 50000 --labels truth.tsv --links links.tsv
   websample serve --shape site --port 0
-  websample serve --shape geo --signal 0.6
+  websample serve --shape geo --signal 0.6 --places towns.tsv
   websample serve crawl.warc.gz --log requests.jsonl
   websample serve ./public --latency 0.2"""
 
 _SLOWNESS = 10
 _SHAPES = "web: many hosts (the default); site: one large host; geo: many hosts, with places"
-_UNMADE = "--labels and --links describe a synthetic web: leave them out, or the paths"
+_UNMADE = "--labels, --links and --places describe a synthetic web: leave them out, or the paths"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,10 +44,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--pages", type=int, default=20_000, help="live pages (default: 20000)")
     add("--random-seed", type=int, default=0, metavar="N", help="the same seed, the same web")
     add("--shape", choices=["web", "site", "geo"], default="web", help=_SHAPES)
-    add("--signal", type=float, default=0.35, metavar="CHANCE", help="of each clue to a place")
+    add("--signal", type=float, metavar="CHANCE", help="geo: of each clue (default: 0.35)")
     add("--redirects", type=float, default=0.03, metavar="SHARE", help="of links (default: 0.03)")
     add("--labels", type=Path, metavar="FILE", help="write each page's true topic")
     add("--links", type=Path, metavar="FILE", help="write the edge list, for backlinks")
+    add("--places", type=Path, metavar="FILE", help="geo: write each page's true town")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -78,19 +79,22 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _web(arguments: argparse.Namespace) -> "OfflineWeb":
     from websample.offline.folder import FolderWeb
-    from websample.offline.geographic import GeoWeb
+    from websample.offline.geographic import SIGNALS, GeoWeb
     from websample.offline.replay import WarcWeb
     from websample.offline.synthetic import SyntheticWeb
 
-    if arguments.paths and (arguments.labels or arguments.links):
+    if arguments.paths and (arguments.labels or arguments.links or arguments.places):
         raise UserError(_UNMADE)
+    if arguments.shape != "geo" and (arguments.places or arguments.signal is not None):
+        raise UserError("--places and --signal are for a web with places: add --shape geo")
     if len(arguments.paths) == 1 and arguments.paths[0].is_dir():
         return FolderWeb(arguments.paths[0])
     if arguments.paths:
         return WarcWeb(arguments.paths)
     size = arguments.pages, arguments.random_seed
+    strength = SIGNALS["middle"] if arguments.signal is None else arguments.signal
     web = (
-        GeoWeb(*size, signal=arguments.signal, redirects=arguments.redirects)
+        GeoWeb(*size, signal=strength, redirects=arguments.redirects)
         if arguments.shape == "geo"
         else SyntheticWeb(*size, shape=arguments.shape, redirects=arguments.redirects)
     )
@@ -98,6 +102,8 @@ def _web(arguments: argparse.Namespace) -> "OfflineWeb":
         web.write_labels(arguments.labels)
     if arguments.links:
         web.complete_oracle().write(arguments.links)
+    if isinstance(web, GeoWeb) and arguments.places:
+        web.write_places(arguments.places)
     return web
 
 

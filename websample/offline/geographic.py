@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import orjson
 
 from websample.errors import UserError
+from websample.offline.graph import write_pairs
 from websample.offline.layout import Layout, Role
 from websample.offline.synthetic import SyntheticWeb
 from websample.offline.towns import CITIES, NOWHERE, TownLayout, choose_towns
@@ -76,6 +78,11 @@ class GeoWeb(SyntheticWeb):
         """The town that a live page is truly about."""
         page = self.ids[url]
         return self._town(page) if self.live[page] else None
+
+    def write_places(self, path: Path) -> None:
+        """Each live page's town, which is blank if it has none."""
+        rows = ((url, self.place(url)) for url in self.pages_about())
+        write_pairs(path, ("url", "place"), rows)
 
     def server_place(self, url: str) -> Place:
         """Where an IP database would put a URL's host."""

@@ -67,7 +67,7 @@ class Oracle:
 
     def write(self, path: Path) -> None:
         """As an edge list, for a crawl's `backlinks`."""
-        _write_pairs(path, ("source", "target"), self.edges())
+        write_pairs(path, ("source", "target"), self.edges())
 
 
 class GraphWeb:
@@ -131,7 +131,7 @@ class GraphWeb:
         return [self.urls[page] for page in np.flatnonzero(chosen).tolist()]
 
     def write_labels(self, path: Path) -> None:
-        _write_pairs(path, ("url", "topic"), ((url, self.topic(url)) for url in self.pages_about()))
+        write_pairs(path, ("url", "topic"), ((url, self.topic(url)) for url in self.pages_about()))
 
     def complete_oracle(self) -> Oracle:
         sources = self.links.sources
@@ -197,7 +197,7 @@ def distinct_links(sources: Ids, targets: Ids) -> Ids:
     return np.compress(sources[first] != targets[first], first)
 
 
-def _write_pairs(path: Path, heading: tuple[str, str], rows: Iterable[tuple[str, Any]]) -> None:
+def write_pairs(path: Path, heading: tuple[str, str], rows: Iterable[tuple[str, Any]]) -> None:
     with atomic_text(path) as file:
         csv.writer(
             file, "excel" if path.suffix == ".csv" else "excel-tab", lineterminator="\n"
