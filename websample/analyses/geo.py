@@ -40,15 +40,13 @@ class GeoResult(Result):
 
     def summary(self) -> str:
         best = max(self.runs, key=lambda run: run.measures.pages_about_places / run.measures.pages)
-        found = sum(place.pages_about > 0 or place.addresses > 0 for place in best.places)
-        reach = f", in {found:,} of the {len(best.places):,}" * (len(best.places) > 1)
-        lead = f"Of {len(self.runs)} runs, {best.run} kept best to its places. " * (
-            len(self.runs) > 1
-        )
+        found = sum(place.pages_about > 0 for place in best.places)
+        reach = f", and they cover {found:,} of the {len(best.places):,}" * (len(best.places) > 1)
+        lead = f"Of {len(self.runs)} runs, {best.run} kept best to its places. "
         return (
-            f"{lead}{best.measures.pages_about_places:,} of {best.measures.pages:,} pages fetched "
-            f"are about {best.wanted}. The crawl found "
-            f"{sum(place.addresses for place in best.places):,} different addresses there{reach}."
+            f"{lead * (len(self.runs) > 1)}{best.measures.pages_about_places:,} of "
+            f"{best.measures.pages:,} pages fetched are about {best.wanted}{reach}. The crawl "
+            f"found {sum(place.addresses for place in best.places):,} different addresses there."
         )
 
     def methods(self) -> str:
