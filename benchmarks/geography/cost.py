@@ -1,69 +1,96 @@
 """What finding places adds to a page's CPU time, in real crawls of the same pages.
 
-python -m benchmarks.geography.cost --data FOLDER
+python -m benchmarks.geography.cost --data FOLDER [--rounds 2] [--only growth]
 
 A crawl of one page is subtracted from each, as the cost of starting.
 """
 
 import argparse
-import os
-import subprocess
-import sys
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from websample.offline.folder import FolderWeb
+from benchmarks.crawling.measuring import Cost, Served, crawl_command, serve
+from benchmarks.crawling.speed import DOCUMENTATION
 from websample.offline.geographic import GeoWeb
 from websample.offline.replay import WarcWeb
-from websample.offline.server import serve_in_thread
-from websample.offline.web import OfflineWeb
 from websample.places.gazetteer import gazetteer
 
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
+Crawler = tuple[str, dict[str, object]]  # a spider, and its own arguments
+MANY_PLACES = 20_000
+_run_numbers = count()
 
 
-def cpu_seconds(proxy: str, folder: Path, urls: list[str], *spider: str) -> float:
-    (folder / "seeds.txt").write_text("\n".join(urls))
-    command = [sys.executable, "-m", "websample", "crawl", *spider, "-s", "DOWNLOAD_DELAY=0"]
-    command += ["-a", f"seeds={folder / 'seeds.txt'}", "-a", f"pages={len(urls)}"]
-    environment = os.environ | {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": ""}
-    before = os.times()
-    with TemporaryDirectory() as store:
-        command += ["--store", f"{store}/cost.db"]
-        subprocess.run(command, env=environment, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - sum(before[2:4])
+def measure(served: Served, folder: Path, crawler: Crawler, seeds: list[str], pages: int) -> Cost:
+    (folder / "seeds.txt").write_text("\n".join(seeds))
+    spider, arguments = crawler
+    arguments = arguments | {"seeds": folder / "seeds.txt", "pages": pages}
+    return served.measure(crawl_command(spider, folder / f"{next(_run_numbers)}.db", arguments))
+
+
+def same_pages(data: Path, folder: Path, rounds: int) -> None:
+    known = gazetteer()
+    largest = known.ids[np.argsort(-known.populations)[:MANY_PLACES]]
+    (folder / "places.txt").write_text("\n".join(f"geonames:{town}" for town in largest))
+    crawlers: list[Crawler] = [
+        ("bfs_levels", {}),
+        ("geo_crawl", {}),
+        ("geo_crawl", {"places": folder / "places.txt"}),
+    ]
+    root = DOCUMENTATION
+    docs = [f"http://site.test/{path.relative_to(root)}" for path in sorted(root.rglob("*.html"))]
+    business, articles = data / "geo/business-pages.warc.gz", data / "wikispeedia/pages.warc.gz"
+    webs: dict[str, tuple[object, list[str]]] = {
+        "synthetic": ("--shape=geo", GeoWeb().pages_about()[::6]),
+        "Python docs": (root, docs),
+        "business pages": (business, WarcWeb(business).urls),
+        "Wikispeedia": (articles, WarcWeb(articles).urls[::4]),
+    }
+    print("pages | bfs_levels, ms a page | geo_crawl, 100 places | 20,000 places")
+    starts = None
+    for label, (source, urls) in webs.items():
+        with serve(source) as served:
+
+            def seconds(urls: list[str], served: Served = served) -> list[float]:
+                """The least of several rounds, since other work only ever adds time."""
+                costs = [
+                    [measure(served, folder, one, urls, len(urls)).cpu_seconds for one in crawlers]
+                    for _ in range(rounds)
+                ]
+                return list(np.min(costs, axis=0))
+
+            if starts is None:
+                starts = seconds(urls[:1])
+                print("starting, in seconds", *(f"{start:.2f}" for start in starts), sep=" | ")
+            base, *geo = (np.array(seconds(urls)) - starts) * 1000 / (len(urls) - 1)
+        cells = (f"{ms:.2f} ({ms / base:.2f}x)" for ms in geo)
+        print(f"{label} ({len(urls)})", f"{base:.2f}", *cells, sep=" | ", flush=True)
+
+
+def growth(folder: Path) -> None:
+    seeds = GeoWeb(60_000).seeds
+    with serve("--shape=geo", "--pages=60000") as served:
+        start, *costs = (
+            measure(served, folder, ("geo_crawl", {}), seeds, pages) for pages in (1, 3000, 30_000)
+        )
+    for cost in costs:
+        each = 1000 / cost.rate_beyond(start)
+        print(f"{cost.pages} requests: {each:.2f} ms each, {cost.peak_megabytes:.0f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data
-    docs = [f"http://site.test/{p.relative_to(PYTHON_DOCS)}" for p in PYTHON_DOCS.rglob("*.html")]
-    business = WarcWeb(data / "geo/business-pages.warc.gz")
-    articles, synthetic = WarcWeb(data / "wikispeedia/pages.warc.gz"), GeoWeb()
-    webs: dict[str, tuple[OfflineWeb, list[str]]] = {
-        "Python docs": (FolderWeb(PYTHON_DOCS), docs),
-        "business pages": (business, business.urls),
-        "Wikispeedia": (articles, articles.urls[::4]),
-        "synthetic": (synthetic, synthetic.pages_about()[::6]),
-    }
-    known = gazetteer()
-    print("pages | bfs_levels, ms a page | geo_crawl, 100 places | 20,000 places")
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        largest = known.ids[np.argsort(-known.populations)[:20_000]]
-        (folder / "places.txt").write_text("\n".join(f"geonames:{town}" for town in largest))
-        spiders = [["bfs_levels"], ["geo_crawl"], ["geo_crawl", "-a", f"places={name}/places.txt"]]
-        with serve_in_thread(synthetic) as server:
-            starts = [cpu_seconds(server.proxy, folder, synthetic.seeds[:1], *s) for s in spiders]
-        print("starting, in seconds", *(f"{seconds:.2f}" for seconds in starts), sep=" | ")
-        for label, (web, urls) in webs.items():
-            with serve_in_thread(web) as server:
-                totals = [cpu_seconds(server.proxy, folder, urls, *spider) for spider in spiders]
-            base, *geo = (np.array(totals) - starts) * 1000 / len(urls)
-            print(label, f"{base:.2f}", *(f"{ms:.2f} ({ms / base:.2f}x)" for ms in geo), sep=" | ")
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--only", choices=["pages", "growth"])
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        if arguments.only != "growth":
+            same_pages(arguments.data, Path(folder), arguments.rounds)
+        if arguments.only != "pages":
+            growth(Path(folder))
 
 
 if __name__ == "__main__":
