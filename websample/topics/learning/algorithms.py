@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from websample.topics.learning.calibration import calibrate
+from websample.topics.learning.descent import descend
 from websample.topics.levels import roll_up
 from websample.topics.scorer import COUNT_POWER, Scorer, damped, softmax
 
@@ -92,31 +92,21 @@ def linear(
 
 def _machines(features: csr_matrix, groups: Array, group_of: Array, large: bool) -> Weights:
     """One machine for each group against the rest, copied to each of the group's topics."""
-    weights = np.zeros((features.shape[1], group_of.max() + 1), np.float32)
-    bias = np.full(weights.shape[1], -1.0)  # the margin, for a group that has no example here
-    present = np.unique(groups)
-    if len(present) > 1:
-        learner = (
-            _stochastic(len(groups)) if large else LinearSVC(dual=True, tol=0.01, random_state=0)
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            learner.fit(features, groups)
-        sides = np.array([-1, 1], np.float32) if len(present) == 2 else 1
-        weights[:, present], bias[present] = learner.coef_.T * sides, learner.intercept_ * sides
+    weights, bias = (descend if large else _solve)(features, groups, group_of.max() + 1)
     return weights.take(group_of, axis=1), bias[group_of]
 
 
-def _stochastic(examples: int) -> SGDClassifier:
-    return SGDClassifier(
-        "modified_huber",
-        alpha=0.5 / examples,
-        learning_rate="constant",
-        eta0=0.1,
-        max_iter=int(np.clip(200_000 // examples, 3, 6)),
-        tol=None,
-        random_state=0,
-    )
+def _solve(features: csr_matrix, groups: Array, count: int) -> Weights:
+    weights = np.zeros((features.shape[1], count), np.float32)
+    bias = np.full(count, -1.0)  # the margin, for a group that has no example here
+    present = np.unique(groups)
+    if len(present) > 1:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            learner = LinearSVC(dual=True, tol=0.01, random_state=0).fit(features, groups)
+        sides = np.array([-1, 1], np.float32) if len(present) == 2 else 1
+        weights[:, present], bias[present] = learner.coef_.T * sides, learner.intercept_ * sides
+    return weights, bias
 
 
 def _held_out_scores(
