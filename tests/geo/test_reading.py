@@ -75,7 +75,9 @@ def test_namesakes_and_lists_are_kept_apart():
 
 
 def test_a_former_name_does_not_take_a_capital_away():
-    assert "Washington, DC" in places("In Washington, people from Dayton and Springfield, Ohio met")
+    reading = read("In Washington, people from Dayton and Springfield, Ohio met")
+    row, _ = reading.towns[reading.mentions[0].name][0]
+    assert str(gazetteer().place(row)) == "Washington, DC, US"  # not Piqua, OH
 
 
 def test_a_national_suffix_settles_a_name():
