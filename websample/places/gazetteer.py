@@ -164,7 +164,8 @@ class Gazetteer:
 
     def rows_of(self, ids: NDArray[Any] | list[int]) -> NDArray[Any]:
         """The rows of GeoNames ids that it holds."""
-        return np.asarray(self._by_id[np.searchsorted(self.ids, ids, sorter=self._by_id)])
+        wanted = np.asarray(ids, np.int32)  # any other type would convert all of `self.ids`
+        return np.asarray(self._by_id[self.ids.searchsorted(wanted, sorter=self._by_id)])
 
     def holds(self, place_id: int) -> bool:
         at = int(np.searchsorted(self.ids, np.int32(place_id % 2**31), sorter=self._by_id))
