@@ -4,7 +4,7 @@ import gzip
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from benchmarks.webs import wikispeedia, wikispeedia_pages
@@ -24,16 +24,19 @@ from websample.topics.model import TopicModel
 from websample.topics.training import train
 
 CONCURRENCY, HOST_CONCURRENCY = 32, 2  # what a crawl gets with the default settings
+_KEPT_PAGES = 5_000  # all of Wikispeedia; a parsed page takes 200 KB
 
 
 class Arena:
-    """`truth` has the labels and links, and `pages` the HTML. Each page is classified once."""
+    """`truth` has the labels and links, and `pages` the HTML."""
 
     def __init__(self, truth: GraphWeb, pages: OfflineWeb, model: TopicModel) -> None:
         self.truth = truth
         self.pages = pages
         self.lexicon = Lexicon(model)
-        self.parsed: Callable[[str], tuple[Document, Floats | None]] = cache(self._parse)
+        self.parsed: Callable[[str], tuple[Document, Floats | None]] = lru_cache(_KEPT_PAGES)(
+            self._parse
+        )
 
     def _parse(self, url: str) -> tuple[Document, Floats | None]:
         document = self.pages.document(url)

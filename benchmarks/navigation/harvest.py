@@ -20,6 +20,7 @@ from websample.topics.levels import at_level
 RARE = 0.05
 FEWEST_PAGES = 30
 FEWEST_SEED_LINKS = 5
+SPELT_OUT = {"IT": "information technology"}  # as a query, "it" is a stop word
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,13 @@ def goal_of(arena: Arena, task: Task, kind: str) -> Goal:
     """A query is the topic's name, perhaps with a title. An example is one of its pages."""
     if kind == "topic":
         return TopicGoal(arena.lexicon, task.topic)
+    name = task.topic.rpartition("/")[2]
+    name = SPELT_OUT.get(name, name)
     if kind == "query":
-        return QueryGoal(arena.lexicon, task.topic.rpartition("/")[2])
+        return QueryGoal(arena.lexicon, name)
     example = arena.parsed(task.example)[0]
     if kind == "title":
-        return QueryGoal(arena.lexicon, f"{example.title} {task.topic.rpartition('/')[2]}")
+        return QueryGoal(arena.lexicon, f"{example.title} {name}")
     return ExampleGoal(arena.lexicon, example.title, example.text)
 
 
@@ -67,16 +70,23 @@ def collected(arena: Arena, all_tasks: Sequence[Task], kind: str, name: Strategy
     return total
 
 
-def compare(title: str, arena: Arena, kinds: Sequence[str], seed: int) -> None:
-    all_tasks = tasks(arena.truth, seed)
-    budget = sum(len(task.relevant) for task in all_tasks)
-    print(f"{title}: {len(all_tasks)} topics, {budget:,} fetches")
+def compare(title: str, arena: Arena, kinds: Sequence[str], seeds: Sequence[int]) -> None:
+    """Each topic is crawled once for each of the random `seeds`."""
+    drawn = [tasks(arena.truth, seed) for seed in seeds]
+    # `priors` fits the starting weights on Wikispeedia's first half, and on another synthetic web.
+    halves = [[task for some in drawn for task in some[first::2]] for first in (0, 1)]
+    budgets = [sum(len(task.relevant) for task in half) for half in halves]
+    print(f"{title}: {len(drawn[0])} topics, {sum(budgets):,} fetches")
     for kind in kinds:
         names = get_args(StrategyName) if kind == "topic" else ("learned", "lexical")
-        found = {name: collected(arena, all_tasks, kind, name) for name in names}
-        for name, count in found.items():
-            times = found["learned"] / max(count, 1)
-            print(f"  {kind:<6}{name:<9}{count / budget:6.1%}   learned is {times:.1f} times that")
+        found = {name: [collected(arena, half, kind, name) for half in halves] for name in names}
+        for name, counts in found.items():
+            times = sum(found["learned"]) / max(sum(counts), 1)
+            print(
+                f"  {kind:<6}{name:<9}{sum(counts) / sum(budgets):6.1%}   second half of the topics"
+                f"{counts[1] / budgets[1]:6.1%}   learned is {times:.1f} times that",
+                flush=True,
+            )
 
 
 def main() -> None:
@@ -87,13 +97,16 @@ def main() -> None:
         "--pages", type=int, default=20_000, help="of the synthetic web; 0 for none"
     )
     parser.add_argument("--random-seed", type=int, default=0)
+    parser.add_argument("--repeats", type=int, default=3, help="crawls of each Wikispeedia topic")
     options = parser.parse_args()
+    seeds = range(options.random_seed, options.random_seed + options.repeats)
     if options.data:
         arena = wikispeedia_arena(options.data, options.model)
-        compare("Wikispeedia", arena, ["topic", "query", "like"], options.random_seed)
+        compare("Wikispeedia", arena, ["topic"], seeds)
+        compare("Wikispeedia", arena, ["query", "like"], seeds[:1])
     if options.pages:
         arena = synthetic_arena(options.pages, options.random_seed)
-        compare("Synthetic web", arena, ["topic"], options.random_seed)
+        compare("Synthetic web", arena, ["topic"], seeds[:1])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import argparse
 import random
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -33,10 +34,14 @@ STEPS = 25  # of each crawl
 PAIRS = 200
 EXAMPLES = 3_000  # the weight of each kind of crawl in a fit
 PENALTY = 3.0
-# On these two webs one cue often repeats another, and a free fit would set them against each other.
-NEVER_AGAINST = ("topic", "words", "share", "merit", "scent", "lift")
+# The least weights, by the end of a feature's name. On these two webs one cue often repeats
+# another, and a free fit would set them against each other. Nor do they have many runs of
+# irrelevant pages between relevant ones, which is where scent is the only guide.
+LEAST = dict.fromkeys(("topic", "words", "share", "merit", "lift"), 0.0) | {"scent": 1.0}
+# A query's own words are rare in these webs' links, so the penalty would leave them little weight.
+LEAST_FOR_WORDS = {"anchor words": 2.0, "url words": 1.0, "beside words": 0.5}
 
-Examples = dict[tuple[str, str], list[tuple[Floats, bool]]]  # by column and kind of crawl
+Examples = dict[tuple[str, str], list[tuple[Floats, float]]]  # by column and kind of crawl
 
 
 class Watched(Learned):
@@ -63,12 +68,22 @@ def watch_harvests(
     def watch(judge: Judge, seed: str, on_topic: frozenset[str]) -> None:
         strategy = Watched(weights[column], weights["leads"])
 
+        @cache
+        def merit(url: str) -> float:
+            if arena.truth.reply(url).outcome != "fetched":
+                return 0
+            page, goal = arena.parsed(url)[0], judge.goal
+            return goal.merit(goal.relevance(page.title, page.text, None))
+
         def look(features: Floats, url: str) -> None:
             reply = arena.truth.reply(url)
             if reply.outcome == "redirected":
                 reply = arena.truth.reply(reply.links[0])
             examples[column, name + kind].append((features, reply.url in on_topic))
-            if kind == "topic":
+            if kind != "topic":  # words are a goal in themselves, as well as a sign of a topic
+                graded = np.clip(merit(reply.url) - strategy.floor, 0, 1)
+                examples[column, f"{name}{kind} by its own measure"].append((features, graded))
+            else:
                 news = sum(
                     link in on_topic and link not in strategy.web.ids for link in reply.links
                 )
@@ -93,20 +108,25 @@ def watch_search(arena: Arena, path: list[str], weights: Floats, examples: Examp
 
 
 def fit(examples: Examples, column: str) -> Floats:
+    """Each kind of crawl has its own constant, or weights would go on telling the webs apart."""
     groups = [group for (name, _), group in examples.items() if name == column]
-    features = np.array([row for group in groups for row, _ in group], float)
+    sizes = np.array(list(map(len, groups)))
+    rows = np.array([row[:-1] for group in groups for row, _ in group], float)
+    features = np.hstack([rows, np.repeat(np.eye(len(groups)), sizes, axis=0)])
     labels = np.array([label for group in groups for _, label in group], float)
-    weights = np.concatenate([np.full(len(group), EXAMPLES / len(group)) for group in groups])
-    penalty = np.append(np.full(len(FEATURES) - 1, PENALTY), 0)
+    weights = np.repeat(EXAMPLES / sizes, sizes)
+    penalty = np.append(np.full(len(FEATURES) - 1, PENALTY), np.zeros(len(groups)))
 
     def loss(beta: Floats) -> tuple[float, Floats]:
         odds = features @ beta
         misfit = weights @ (np.logaddexp(0, odds) - labels * odds) + penalty @ beta**2 / 2
         return misfit, (weights * (expit(odds) - labels)) @ features + penalty * beta
 
-    bounds = [(0 if name.endswith(NEVER_AGAINST) else None, None) for name in FEATURES]
-    best = minimize(loss, np.zeros(len(FEATURES)), jac=True, bounds=bounds)
-    return np.asarray(best.x, np.float32)
+    least = LEAST_FOR_WORDS if column == "words" else {}
+    bounds = [(least.get(name, LEAST.get(name.split()[-1])), None) for name in FEATURES[:-1]]
+    bounds += [(None, None)] * len(groups)
+    best = minimize(loss, np.zeros(len(penalty)), jac=True, bounds=bounds).x
+    return np.append(best[: -len(groups)], best[-len(groups) :].mean()).astype(np.float32)
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 """What the links seen so far say about each waiting page, as features for a learner."""
 
 import zlib
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,8 @@ FEATURES = (
     "parents",  # the pages that link to it
     "parents' merit",
     "parents' mean merit",
+    "parents' narrowness",  # a page with few links says more of each
+    "neighbours' merit",  # of the fetched pages that its parents link to just before and after it
     "scent",  # the merit of the best page a few links before it, faded by each link
     "name lift",  # how far its anchor and URL words go with relevant pages in this crawl
     "context lift",
@@ -24,7 +28,7 @@ FEATURES = (
 )
 
 # Signs are hashed, in four ranges: anchor words, URL words, context words, and places.
-SIGN_DOUBTS = (0.5, 0.5, 0.1, 0.5)
+SIGN_DOUBTS = (0.5, 0.5, 0.25, 0.5)
 _WORD_RANGES = np.repeat([0, 1, 2, 2], HASHED) * BUCKETS
 _HOST, _FOLDER, _PARENT = range(WORDS, WORDS + 3)
 
@@ -35,10 +39,12 @@ FACTS = np.dtype(
         ("promise", "f4"),  # of that link
         ("parents", "f4"),
         ("merit", "f4"),
+        ("company", "f4", 2),  # narrowness and neighbours' merit, summed
         ("scent", "f4"),
     ]
 )
 
+_NEIGHBOURS = np.array([1, 2, 4, 0, 4, 2, 1], np.float32) / 4
 _NEWS_OF_AN_UNSEEN_HOST = 8
 _AVERAGES = np.repeat(np.eye(2, dtype=np.float32), WORDS // 2, axis=0) / (WORDS // 2)
 
@@ -50,8 +56,23 @@ class Evidence:
         self._word_pages, self._word_merit = np.zeros((2, BUCKETS), np.float32)
         self._host_pages, self._host_news = np.zeros((2, BUCKETS), np.float32)
         self._pages, self._merit = 1.0, 0.1
+        self._merits: dict[int, float] = {}
 
-    def count_page(self, host: int, words: NDArray[Any], merit: float, new_links: int) -> None:
+    def company(self, links: Sequence[int]) -> Floats:
+        """For each of a page's links: the page's narrowness, and the merit of its neighbours."""
+        merits = np.fromiter(map(self._merits.get, links, repeat(np.nan)), np.float32)
+        known = ~np.isnan(merits)
+        merits[~known] = 0
+        reach = len(_NEIGHBOURS) // 2
+        near, count = (np.convolve(one, _NEIGHBOURS)[reach:-reach] for one in (merits, known))
+        company = np.empty((len(links), 2), np.float32)
+        company[:, 0], company[:, 1] = 2 / np.sqrt(len(links) + 3), near / (count + 0.5)
+        return company
+
+    def count_page(
+        self, page: int, host: int, words: NDArray[Any], merit: float, new_links: int
+    ) -> None:
+        self._merits[page] = merit
         self._pages += 1
         self._merit += merit
         self._word_pages[words] += 1
@@ -71,6 +92,7 @@ class Evidence:
             np.log1p(parents),
             np.log1p(facts["merit"]),
             facts["merit"] / (parents + 0.5),
+            *(facts["company"].T / np.maximum(parents, 1)),
             facts["scent"],
             *(lift @ _AVERAGES).T,
             1 / visits,

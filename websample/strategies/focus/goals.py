@@ -46,6 +46,10 @@ class Goal(ABC):
     def relevance(self, title: str, text: str, probabilities: Floats | None) -> float:
         """From 0 to 1."""
 
+    def merit(self, relevance: float) -> float:
+        """Relevance on a scale that all kinds of goal share: one half at the threshold."""
+        return relevance / THRESHOLDS[self.kind] / 2
+
     def similarity(self, title: str, text: str) -> float:
         """The cosine of the page's TF-IDF vector and the goal's."""
         keys, weights = _vector(_page_terms(self.lexicon, title, text))

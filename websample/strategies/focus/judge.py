@@ -29,8 +29,7 @@ class Judge:
         goal = self.goal
         match self.strategy:
             case "learned":
-                merit = relevance / THRESHOLDS[goal.kind] / 2  # one half at the threshold
-                return {"merit": merit, "cues": link_cues(document, goal)}
+                return {"merit": goal.merit(relevance), "cues": link_cues(document, goal)}
             case "lexical" if goal.kind == "like":
                 return {"merit": relevance}
             case "lexical":

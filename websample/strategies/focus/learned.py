@@ -17,7 +17,7 @@ from websample.strategies.focus.evidence import (
 )
 from websample.strategies.focus.learner import Floats, Learner, logistic
 
-_DOUBT = 0.03  # the variance of a prior weight
+_DOUBT = 0.1  # the variance of a prior weight
 _FADING = 0.5  # of a relevant page's scent, with each link
 _LEAD_WORTH = 3.0  # a page that leads to new relevant ones, in relevant pages
 _RESCORED_PER_ANSWER = 256
@@ -48,7 +48,7 @@ class Learned(BestFirst):
         self._leads = leads
         self._choices: dict[int, Choice] = {}
         self._answers_since_rescoring = 0
-        self._floor = 0.0
+        self.floor = 0.0
 
     def choose(self, page: int, slot: int) -> None:
         facts = self.frontier.facts.take([slot])
@@ -75,15 +75,16 @@ class Learned(BestFirst):
     def _graded(self, merit: float) -> float:
         """From 0 to 1. Where all pages are much alike the bar rises, so that there is still
         something to learn: it settles where one page in five gets full marks."""
-        graded = merit - self._floor
-        self._floor = max(self._floor + (0.08 if graded > 1 else -0.02), 0)
+        graded = merit - self.floor
+        self.floor = max(self.floor + (0.08 if graded > 1 else -0.02), 0)
         return min(max(graded, 0), 1)
 
     def _take_links(self, answer: Answer, merit: float, scent: float) -> NDArray[Any]:
         web, frontier = self.web, self.frontier
         seen = read_cues(answer.notes.get("cues", ""))
         indexes, slots, new = frontier.admit(answer.followable)
-        self.evidence.count_page(web.host[answer.page], seen["words"], merit, int(new.sum()))
+        host = web.host[answer.page]
+        self.evidence.count_page(answer.page, host, seen["words"], merit, int(new.sum()))
         if not len(slots):
             return slots
         if len(answer.followable) < len(answer.links):
@@ -94,6 +95,7 @@ class Learned(BestFirst):
             urls = [web.urls[page] for page in frontier.pages[slots[new]].tolist()]
             note_places(facts, new, urls, frontier.hosts[slots[new]])
         note_links(facts, seen.take(indexes), web.urls[answer.page], merit, self.learner.weights)
+        facts["company"] += self.evidence.company(answer.links)[indexes]
         facts["scent"] = np.maximum(facts["scent"], scent)
         frontier.facts.put(slots, facts)
         return slots
