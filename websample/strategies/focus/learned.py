@@ -103,8 +103,10 @@ class Learned(BestFirst):
     def _score(self, slots: NDArray[Any]) -> None:
         facts = self.frontier.facts.take(slots)
         features = self.evidence.features(facts)
-        scores = self.learner.chances(features, facts["signs"])
+        # Signs count in both chances, or a word that keeps failing would go on looking like a lead.
+        signs = self.learner.sign_odds(facts["signs"])
+        scores = logistic(features @ self.learner.weights + signs)
         if self._leads is not None:
             left = max(1 - self.web.spent / self.web.budget, 0)
-            scores += _LEAD_WORTH * left * logistic(features @ self._leads)
+            scores += _LEAD_WORTH * left * logistic(features @ self._leads + signs)
         self.frontier.scores[slots] = scores

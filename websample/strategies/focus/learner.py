@@ -25,11 +25,12 @@ class Learner:
         self.sign_weights = np.zeros(len(sign_doubts), np.float32)
         self.sign_doubts = sign_doubts
 
-    def chances(self, features: Floats, signs: NDArray[Any]) -> Any:
-        return logistic(features @ self.weights + self.sign_weights.take(signs).sum(axis=-1))
+    def sign_odds(self, signs: NDArray[Any]) -> Any:
+        """What the signs add to the log odds."""
+        return self.sign_weights.take(signs).sum(axis=-1)
 
     def learn(self, features: Floats, signs: NDArray[Any], outcome: float) -> None:
-        chance = float(self.chances(features, signs))
+        chance = float(logistic(features @ self.weights + self.sign_odds(signs)))
         gains, sign_gains = self.doubts * features, self.sign_doubts[signs]
         slope = max(chance * (1 - chance), 0.05)
         damping = 1 + slope * float(gains @ features + sign_gains.sum())
