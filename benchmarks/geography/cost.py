@@ -43,30 +43,25 @@ def same_pages(data: Path, folder: Path, rounds: int) -> None:
     docs = [f"http://site.test/{path.relative_to(root)}" for path in sorted(root.rglob("*.html"))]
     business, articles = data / "geo/business-pages.warc.gz", data / "wikispeedia/pages.warc.gz"
     webs: dict[str, tuple[object, list[str]]] = {
-        "synthetic": ("--shape=geo", GeoWeb().pages_about()[::6]),
+        "synthetic": ("--shape=geo", GeoWeb().pages_about()[::8]),
         "Python docs": (root, docs),
         "business pages": (business, WarcWeb(business).urls),
-        "Wikispeedia": (articles, WarcWeb(articles).urls[::4]),
+        "Wikispeedia": (articles, WarcWeb(articles).urls[::8]),
     }
-    print("pages | bfs_levels, ms a page | geo_crawl, 100 places | 20,000 places")
-    starts = None
+    print("pages | bfs_levels, ms a page | geo_crawl, 100 places | 20,000 places | starts, s")
     for label, (source, urls) in webs.items():
         with serve(source) as served:
-
-            def seconds(urls: list[str], served: Served = served) -> list[float]:
-                """The least of several rounds, since other work only ever adds time."""
-                costs = [
-                    [measure(served, folder, one, urls, len(urls)).cpu_seconds for one in crawlers]
-                    for _ in range(rounds)
-                ]
-                return list(np.min(costs, axis=0))
-
-            if starts is None:
-                starts = seconds(urls[:1])
-                print("starting, in seconds", *(f"{start:.2f}" for start in starts), sep=" | ")
-            base, *geo = (np.array(seconds(urls)) - starts) * 1000 / (len(urls) - 1)
-        cells = (f"{ms:.2f} ({ms / base:.2f}x)" for ms in geo)
-        print(f"{label} ({len(urls)})", f"{base:.2f}", *cells, sep=" | ", flush=True)
+            seconds = [
+                measure(served, folder, crawler, some, len(some)).cpu_seconds
+                for _ in range(rounds)
+                for crawler in crawlers
+                for some in (urls[:1], urls)
+            ]
+        # The least of the rounds, since other work only ever adds time.
+        starts, totals = np.reshape(seconds, (rounds, -1, 2)).min(axis=0).T
+        base, *geo = (totals - starts) * 1000 / (len(urls) - 1)
+        cells = [f"{base:.2f}", *(f"{ms:.2f} ({ms / base:.2f}x)" for ms in geo), starts.round(1)]
+        print(f"{label} ({len(urls)})", *cells, sep=" | ", flush=True)
 
 
 def growth(folder: Path) -> None:

@@ -63,8 +63,9 @@ class TownClassifier:
         scores: dict[int, float] = defaultdict(float)
         for word in telling:
             rate = self._pages_with[word] / (self._pages + 1)
+            once = math.log1p(1 / rate)  # by far the commonest count
             for town, count in self._examples_with[word].items():
-                scores[town] += math.log1p(count / rate)
+                scores[town] += once if count == 1 else math.log1p(count / rate)
         for town in scores:
             examples = self._examples[town]
             scores[town] += math.log(examples / self._pages) - len(telling) * math.log1p(examples)
