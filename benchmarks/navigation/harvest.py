@@ -97,7 +97,7 @@ def main() -> None:
         "--pages", type=int, default=20_000, help="of the synthetic web; 0 for none"
     )
     parser.add_argument("--random-seed", type=int, default=0)
-    parser.add_argument("--repeats", type=int, default=3, help="crawls of each Wikispeedia topic")
+    parser.add_argument("--repeats", type=int, default=2, help="crawls of each Wikispeedia topic")
     options = parser.parse_args()
     seeds = range(options.random_seed, options.random_seed + options.repeats)
     if options.data:

@@ -18,7 +18,7 @@ from websample.strategies.focus.evidence import (
 from websample.strategies.focus.learner import Floats, Learner, logistic
 
 _DOUBT = 0.1  # the variance of a prior weight
-_FADING = 0.5  # of a relevant page's scent, with each link
+_FADING = 0.7  # of a relevant page's scent, with each link
 _LEAD_WORTH = 3.0  # a page that leads to new relevant ones, in relevant pages
 _RESCORED_PER_ANSWER = 256
 
