@@ -60,9 +60,12 @@ def agreement(result: Clicks, path: Path) -> Agreement:
         if (page := pages.get(typed_url(row["url"]) or "")) is None:
             raise UserError(f"{row.where}: the run did not reach {row['url']!r}. Crawl further")
         try:
-            ratings.append(float(row["rating"].replace(",", ".")))
+            rating = float(row["rating"].replace(",", "."))
         except ValueError:
-            raise UserError(f"{row.where}: give the rating as a number, such as 3") from None
+            rating = np.nan
+        if not np.isfinite(rating):
+            raise UserError(f"{row.where}: give the rating as a number, such as 3")
+        ratings.append(rating)
         rated.append(page)
     if len(set(ratings)) < 2:
         raise UserError(f"{path} needs at least two different ratings")
