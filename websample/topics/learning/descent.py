@@ -12,6 +12,7 @@ from scipy.sparse import csr_matrix
 
 _STEP = 0.4
 _BATCHES = 200  # in a pass
+_SMALLEST_BATCH = 8
 _EXAMPLES_TO_SEE = 200_000
 
 
@@ -20,10 +21,11 @@ def descend(features: csr_matrix, groups: NDArray[Any], count: int) -> tuple[NDA
     weights = np.zeros((features.shape[1], count), np.float32)
     bias = np.full(count, -1, np.float32)
     random = np.random.default_rng(0)
+    parts = np.clip(len(groups) // _SMALLEST_BATCH, 1, _BATCHES)
     batches = [
         rows
         for _ in range(np.clip(_EXAMPLES_TO_SEE // len(groups), 3, 6))
-        for rows in np.array_split(random.permutation(len(groups)), min(_BATCHES, len(groups)))
+        for rows in np.array_split(random.permutation(len(groups)), parts)
     ]
     for done, rows in enumerate(batches):
         # Steps fade, or the last few texts would tilt the scores, and with them the shares.
