@@ -1,14 +1,16 @@
-"""Two real link graphs as in-memory webs, from the folder of public data."""
+"""Real link graphs as in-memory webs."""
 
 import gzip
 import re
 from collections import Counter
 from pathlib import Path
 
+from websample.offline.folder import FolderWeb
 from websample.offline.graph import GraphWeb
 from websample.offline.replay import WarcWeb
+from websample.pages.document import Document
 from websample.pages.outcome import OUTCOME_CODES, Outcome
-from websample.pages.urls import canonical
+from websample.pages.urls import canonical, host_of
 
 _NOT_HTML = re.compile(r"\.(pdf|jpg|doc|xls|mov|gif|pp[ts]|png|mtw|xml|wmf|js|dot)$", re.IGNORECASE)
 
@@ -40,6 +42,28 @@ def hollins(data: Path, *, html_only: bool = False) -> GraphWeb:
     web = GraphWeb.from_edges(edges, labels)
     web.outcomes[~web.live] = OUTCOME_CODES[Outcome.NOT_HTML]
     return web
+
+
+def manual(folder: Path) -> GraphWeb:
+    """A folder of HTML, as reached from its home page. Topics are 12 clusters of its texts."""
+    from sklearn.cluster import KMeans
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    served = FolderWeb(folder)
+    queue, links, texts = list(served.seeds), {}, []
+    known = set(queue)
+    for url in queue:
+        response = served.respond(url)
+        if response.status == 200 and response.content_type.startswith("text/html"):
+            document = Document.from_bytes(url, response.body)
+            links[url] = [link for link in document.links if host_of(link) == host_of(url)]
+            texts.append(document.text[:5000])
+            queue += [link for link in links[url] if link not in known]
+            known.update(links[url])
+    vectors = TfidfVectorizer(sublinear_tf=True, max_features=5000).fit_transform(texts)
+    clusters = KMeans(12, n_init=1, random_state=0).fit_predict(vectors)
+    labels = {url: f"cluster {cluster}" for url, cluster in zip(links, clusters, strict=True)}
+    return GraphWeb.from_edges(((url, link) for url in links for link in links[url]), labels)
 
 
 def _top_directory(url: str) -> str:

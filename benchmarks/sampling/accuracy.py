@@ -13,7 +13,6 @@ import numpy as np
 
 from benchmarks.sampling.cells import (
     Cell,
-    manual,
     partial_frame,
     whole_frame,
     with_mixed_labels,
@@ -21,7 +20,7 @@ from benchmarks.sampling.cells import (
 )
 from benchmarks.sampling.paper import paper_errors, saving
 from benchmarks.sampling.scores import Intervals, Score, score
-from benchmarks.webs import hollins, wikispeedia
+from benchmarks.webs import hollins, manual, wikispeedia
 from websample.offline.graph import GraphWeb
 from websample.offline.synthetic import SyntheticWeb
 

@@ -1,20 +1,16 @@
 """The webs, sources and budgets on which sampling is judged, and one run on any of them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from pathlib import Path
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.offline.folder import FolderWeb
 from websample.offline.graph import GraphWeb, Links, Oracle
-from websample.pages.document import Document
 from websample.pages.outcome import OUTCOME_CODES, Outcome
-from websample.pages.urls import host_of, origin_of
+from websample.pages.urls import origin_of
 from websample.strategies.base import Record, Strategy
 from websample.strategies.memory import crawl_in_memory
 from websample.strategies.planner import Frame, Limits, Reply
@@ -158,21 +154,3 @@ def with_redirects(web: GraphWeb, share: float) -> GraphWeb:
     links = Links.from_pairs(sources, np.append(targets, pages), len(urls))
     outcomes = np.append(web.outcomes, np.full(len(pages), OUTCOME_CODES[Outcome.REDIRECTED]))
     return GraphWeb(urls, outcomes, web.topics, np.append(web.labels, -np.ones_like(pages)), links)
-
-
-def manual(folder: Path) -> GraphWeb:
-    """A folder of HTML. Topics are its first two directories: the 11 largest, and "other"."""
-    served = FolderWeb(folder)
-    queue, links = list(served.seeds), {}
-    known = set(queue)
-    for url in queue:
-        response = served.respond(url)
-        if response.status == 200 and response.content_type.startswith("text/html"):
-            found = Document.from_bytes(url, response.body).links
-            links[url] = [link for link in found if host_of(link) == host_of(url)]
-            queue += [link for link in links[url] if link not in known]
-            known.update(links[url])
-    folders = {url: " ".join(url.split("/")[2:-1][:3]) for url in links}
-    largest = dict(Counter(folders.values()).most_common(11))
-    labels = {url: name if name in largest else "other" for url, name in folders.items()}
-    return GraphWeb.from_edges(((url, link) for url in links for link in links[url]), labels)

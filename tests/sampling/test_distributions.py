@@ -1,6 +1,7 @@
 """Each design is judged by what it estimates, on a web whose answer is known."""
 
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -147,3 +148,31 @@ def test_pages_drawn_for_an_audit_are_near_uniform():
     assert all(len(set(rows)) == 30 and page_weights(run)[rows].all() for rows in draws)
     assert quiet[draws].mean() == pytest.approx(true_quiet(), abs=0.05)
     assert quiet.mean() < true_quiet() - 0.08
+
+
+def flat_reference(classes, functions, members):
+    """One folder, whose index lists classes and functions. Only a class lists its members."""
+    tops = [f"{HOME}api/item{n}.html" for n in range(classes + functions)]
+    Random(0).shuffle(tops)
+    labels = dict.fromkeys([HOME, *tops], "Listed")
+    edges = []
+    for part in range(0, len(tops), 20):
+        labels[module := f"{HOME}api/module{part}.html"] = "Listed"
+        edges += [(HOME, module), *((module, top) for top in tops[part : part + 20])]
+    for top in tops[:classes]:
+        chain = [top.replace(".html", f".m{n}.html") for n in range(members)]
+        labels |= dict.fromkeys(chain, "Member")
+        edges += [(top, member) for member in chain]
+        edges += [*pairwise(chain), *pairwise(chain[::-1])]
+    web = GraphWeb.from_edges(edges, labels)
+    web.seeds = [HOME]
+    return web
+
+
+def test_hubs_that_look_like_any_page_are_found_or_allowed_for():
+    web = flat_reference(classes=20, functions=1400, members=40)
+    runs = [sampled(web, 500, seed) for seed in range(10)]
+    truth = web.shares(web.seeds)["Member"]
+    rows = [row_of(run, "Member") for run in runs]
+    assert sum(row.low <= truth <= row.high for row in rows) >= 9
+    assert np.mean([abs(row.share - truth) for row in rows]) < 0.05

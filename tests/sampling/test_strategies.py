@@ -125,10 +125,11 @@ def test_any_web_gives_sound_estimates_within_the_budget(random, budget, kind):
 @pytest.mark.parametrize(
     ("path", "shape"),
     [
-        ("", Shape("site.test", "site.test", "/", 0)),
-        ("a/b/Index.HTML", Shape("site.test/a", "site.test/a/b", "html", 0)),
-        ("blog/2020/05/post/", Shape("site.test/blog", "site.test/blog/#/#", "/", 4)),
-        ("v1.2?p=a/b", Shape("site.test", "site.test", "?", 9)),
+        ("", Shape("site.test", "site.test", "/", 0, True)),
+        ("a/b/Index.HTML", Shape("site.test/a", "site.test/a/b", "html", 0, True)),
+        ("blog/2020/05/post/", Shape("site.test/blog", "site.test/blog/#/#", "/", 4, False)),
+        ("v1.2?p=a/b", Shape("site.test", "site.test", "?", 9, False)),
+        ("all-posts.php", Shape("site.test", "site.test", "php", 13, True)),
     ],
 )
 def test_shapes_of_urls(path, shape):

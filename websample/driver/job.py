@@ -234,6 +234,7 @@ class Job:
         except Exception as error:
             self.fail(error)
         finally:
+            self.coordinator = None  # the closing summary needs the planner's memory
             self.display.close()
             self.journal.close()
             await self.transport.close()

@@ -7,11 +7,12 @@ from websample.analyses.estimators.design import TINY, Design, Floats, Mask, Tot
 from websample.analyses.estimators.listed import Listed
 from websample.analyses.estimators.lottery import lottery_weights
 from websample.analyses.estimators.unseen import Mentions, Unseen
+from websample.analyses.graph import Ids
 from websample.strategies.base import Record
 
 MIN_DRAWS = 3  # for a section to be a stratum
-COUNT_DOUBT = 0.3  # the relative error of the number of unseen pages
-UNBIASED_PART = 0.7
+COUNT_DOUBT = 0.25  # the relative error of the number of unseen pages
+LIKENESS_DOUBT = 0.8  # of how far they are thought to differ from the pages found
 DOUBTFUL_VOTERS = 2  # shrinks the votes on a URL that few pages list
 
 
@@ -40,12 +41,13 @@ class FrontierDesign(Design):
 
         chance, weight = lottery_weights(record)
         linked = known & ~unprompted
+        independent = ~_within_one_find(places[sources], targets, finder, unprompted)
         mentions = Mentions(
-            count=np.bincount(targets, minlength=ids) * linked,
-            by_draws=np.bincount(targets[drawn[places][sources]], minlength=ids),
+            count=np.bincount(targets[independent], minlength=ids) * linked,
+            by_draws=np.bincount(targets[independent & drawn[places][sources]], minlength=ids),
             finder=np.where(linked & (finder < rows), finder, -1),
         )
-        self._unseen = unseen = Unseen(record, mentions, float(np.median(chance[drawn])))
+        self._unseen = unseen = Unseen(record, mentions, places, float(np.median(chance[drawn])))
         self.unseen_share, self.shortfall = unseen.share, unseen.shortfall
 
         answered = listed.row_of >= 0
@@ -54,9 +56,8 @@ class FrontierDesign(Design):
         seen = certain + _scaled(
             (weight + 1e-9 * drawn) * answered - certain, known - certain, strata
         )
-        first, second = (_scaled(seen * (like + 1e-9), like, strata) for like in unseen.likenesses)
-        whole = seen + _blend(first, second)
-        self.found_weights, self._disputed = seen[places], (first - second)[places] / 2
+        whole = seen + _scaled(seen * (unseen.likeness + 1e-9), unseen.likeness, strata)
+        self.found_weights = seen[places]
         self._drawn = drawn[places]
         self._strata = np.unique(strata[places], return_inverse=True)[1]
 
@@ -66,7 +67,7 @@ class FrontierDesign(Design):
         votes *= voters / (voters + DOUBTFUL_VOTERS) / np.bincount(targets, votes)[targets]
         ballots = csr_array((votes, (targets, sources)), (ids, rows))
         self._ballots = ballots[places]
-        missed = [known - seen, known + _blend(*unseen.likenesses) - whole]
+        missed = [known - seen, known + unseen.likeness - whole]
         self._missed_votes = (ballots.T @ np.transpose(missed)).T
         self.fetched_share = float(min(certain.sum() / whole.sum(), 0.999))
         super().__init__("frontier", whole[places])
@@ -82,8 +83,8 @@ class FrontierDesign(Design):
         corrections = slope * self._missed_votes @ centred
         seen, total = np.stack([self.found_weights, weights]) @ values + corrections
         lumps = self._unseen.lumpiness * np.sqrt(weights / weights.sum())[:, None] * values
-        unseen = self.unseen_share * total  # as many pages as are unseen, of the usual make-up
-        shifts = [total - seen - unseen, self._disputed @ values, COUNT_DOUBT * unseen]
+        unseen, usual = total - seen, self.unseen_share * total  # as many, of the usual make-up
+        shifts = [LIKENESS_DOUBT * (unseen - usual), COUNT_DOUBT * unseen, COUNT_DOUBT * usual]
         return Totals(total, [np.vstack([deviations - slope * votes, lumps])], shifts)
 
     def _within_strata(self, values: Floats) -> Floats:
@@ -92,8 +93,14 @@ class FrontierDesign(Design):
         return np.asarray(values - (sums[:, :-1] / np.maximum(sums[:, -1:], TINY))[self._strata])
 
 
-def _blend(unbiased: Floats, steady: Floats) -> Floats:
-    return UNBIASED_PART * unbiased + (1 - UNBIASED_PART) * steady
+def _within_one_find(sources: Ids, targets: Ids, finder: Ids, unprompted: Mask) -> Mask:
+    """The links between pages that one page found, from those that nothing else leads to.
+
+    Next and previous links of this kind would make a branch that was found by luck look well known.
+    """
+    siblings = finder[sources] == finder[targets]
+    from_outside = np.bincount(targets[~siblings], minlength=len(finder))
+    return np.asarray(siblings & (from_outside[sources] <= 1) & ~unprompted[sources])
 
 
 def _places(record: Record, listed: Listed, known: Mask) -> NDArray[np.int32]:

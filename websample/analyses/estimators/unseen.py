@@ -1,5 +1,6 @@
 """The pages that no fetched page has listed yet: how many, what like, and how sure that is."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from websample.strategies.base import Record
 MOST_UNSEEN = 0.5
 MOST_IN_NEW_FOLDERS = 0.02
 SMALLEST_FOLDER = 5
-FINDERS_PER_LUMP = 5
+HIDDEN_BRANCH = 0.025  # of the known URLs: one this large may hide with no sign of it
 
 
 @dataclass(frozen=True)
@@ -27,29 +28,35 @@ class Unseen:
     """Draws that list a URL only once, against those that list one twice, tell how many URLs all
     the undrawn would list (Chao and Lin, 2012). In a tree that is each draw's links scaled up."""
 
-    def __init__(self, record: Record, mentions: Mentions, drawn_fraction: float) -> None:
-        known = len(record["found"])
+    def __init__(
+        self, record: Record, mentions: Mentions, places: NDArray[np.int32], drawn_fraction: float
+    ) -> None:
+        known, rows, finder = len(record["found"]), len(places), mentions.finder
+        undrawn = max(1 - drawn_fraction, 1e-9)
         single, by_luck = mentions.count == 1, mentions.by_draws == mentions.count
         lucky = by_luck & single
         once, twice = lucky.sum(), np.sum(by_luck & (mentions.count == 2))
-        odds = drawn_fraction / max(1 - drawn_fraction, 1e-9)
-        self.count = float(once**2 / (twice + 1 + once * odds))
+        each = once / (twice + 1 + once * drawn_fraction / undrawn)
+        finds = np.bincount(finder[lucky], minlength=rows)
+        implied = each * finds * _siblings_left(record["found"], finder, places, undrawn)
+        # One hub among the draws is poor evidence of many more: most of it counts only as doubt.
+        others = np.sqrt(np.maximum(implied @ implied - implied**2, 0))
+        believed = np.minimum(implied, others / 2 + 5 * each)
+        self.count = float(believed.sum())
         self.share = self.count / (self.count + known)
-        # What only a draw listed is an unbiased likeness but a noisy one; the other is steady.
-        self.likenesses: list[Floats] = [
-            self.count * like / max(like.sum(), 1) for like in (lucky, single)
-        ]
+        self.likeness: Floats = lucky * (believed / np.maximum(finds, 1))[finder]
 
-        late = mentions.finder >= len(record["pages"]) / 2
-        finds = np.bincount(mentions.finder[late], minlength=1)
-        lumps = max(1.0, finds.sum() ** 2 / max(finds @ finds, 1) / FINDERS_PER_LUMP)
-        tree_like = max(0.0, 1 - 2 * twice / max(once, 1))
-        # In a tree, unseen pages come in whole branches, each of which may be like any page.
-        self.lumpiness = float(tree_like * max(self.count, finds.sum()) / np.sqrt(lumps))
-
-        folders, found_late = record["folder"], late[record["found"]]
+        folders, found_late = record["folder"], finder[record["found"]] >= rows / 2
         sizes = np.bincount(folders)
         new = (np.bincount(folders, found_late) == sizes) & (sizes >= SMALLEST_FOLDER)
+        # Unseen pages come in whole branches and sections, as those found lately did.
+        branches = np.bincount(finder[single & (finder >= rows / 3)], minlength=1)
+        self.lumpiness = math.sqrt(
+            implied @ implied
+            + undrawn * (branches @ branches + sizes[new].sum() ** 2)
+            + (HIDDEN_BRANCH * known * undrawn) ** 2
+        )
+
         self.shortfall = ""
         if record["frame_cut_off"]:
             self.shortfall = "the frame was too large to read in full"
@@ -57,3 +64,16 @@ class Unseen:
             self.shortfall = "the list of known pages is still growing, and most are not on it yet"
         elif sizes[new].sum() > MOST_IN_NEW_FOLDERS * known:
             self.shortfall = "the list of known pages is still growing, by whole new sections"
+
+
+def _siblings_left(
+    found: NDArray[np.int32], finder: NDArray[np.int64], places: NDArray[np.int32], undrawn: float
+) -> Floats:
+    """By row, how much of the usual share of the URLs found with it is still unfetched.
+
+    When a draw turns out to be a hub, the explorer fetches its siblings, and few like it remain.
+    """
+    family = finder + 1
+    size = np.bincount(family[found], minlength=len(places) + 1)
+    left = size - np.bincount(family[np.unique(places)], minlength=len(size))
+    return np.asarray(np.clip((left + undrawn) / (size + 1) / undrawn, 0, 1)[family[places]])

@@ -1,110 +1,133 @@
-"""Finds a site's sections, by fetching from the folders that promise most new URLs."""
+"""Finds the known URLs most likely to lead to pages not yet known."""
 
-import heapq
-from collections import defaultdict
-from collections.abc import Container
-from dataclasses import dataclass, field
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from websample.strategies.sampling.shapes import Shape
 
 CONCAVITY = 0.6  # a folder of n known URLs is worth n to this power, so new folders count most
-OPTIMISM = 4.0  # an untried folder is hoped to give this many times what first tries have given
-MEMORY = 0.8
+LEAST_ODDS = 2  # against the average URL's
+OPTIMISM = 4  # an untried folder is hoped to give this many times the usual gain
 
-
-@dataclass(slots=True)
-class Tally:
-    total: float = 0.0
-    count: float = 0.0
-
-    def add(self, value: float) -> None:
-        self.total += value
-        self.count += 1
-
-    def mean(self, doubt: float) -> float:
-        """As if `doubt` ones had come first."""
-        return (self.total + doubt) / (self.count + doubt)
-
-
-@dataclass(slots=True)
-class Folder:
-    """The URLs of one kind in one directory."""
-
-    depth: int
-    first_tries: Tally  # the gains of all folders' first tries
-    linking: Tally  # whether URLs of this kind have links at all
-    waiting: list[tuple[float, int]] = field(default_factory=list)
-    known: int = 0
-    tried: int = 0
-    lately: Tally = field(default_factory=Tally)
-    version: int = 0
-
-    @property
-    def promise(self) -> float:
-        """Its recent gain, with a fading hope. Hubs tend to lie in small, shallow folders."""
-        hope = OPTIMISM * self.first_tries.mean(1) * min(1, 2 * self.linking.mean(1))
-        gain = (hope / (1 + self.tried) ** 0.5 + self.lately.total) / (1 + self.lately.count)
-        return float(gain / (self.depth * self.known**0.45))
+Column = NDArray[Any]
 
 
 class Explorer:
-    def __init__(self) -> None:
-        self._folders: dict[tuple[str, str, bool], Folder] = {}
-        self._first_tries = Tally(), Tally()  # outside the frame, and in it
-        self._linking: defaultdict[str, Tally] = defaultdict(Tally)
-        self._folder_of: dict[int, Folder] = {}
-        self._first_pages: set[int] = set()
-        self._heap: list[tuple[float, int, Folder]] = []
-        self._pushes = 0
+    """A page's *gain* is the worth of the new URLs that it lists.
 
-    def add(self, page: int, shape: Shape, framed: bool, luck: float) -> float:
-        """Take in a new URL, and return the gain in worth. In a folder, short names go first."""
-        folder = self._folders.get(key := (shape.folder, shape.kind, framed))
-        if folder is None:
-            depth = shape.folder.count("/") + 1
-            folder = Folder(depth, self._first_tries[framed], self._linking[shape.kind])
-            self._folders[key] = folder
-        self._folder_of[page] = folder
-        folder.known += 1
-        heapq.heappush(folder.waiting, (shape.name_length + luck, page))
-        if len(folder.waiting) == 1:
-            self._push(folder)
-        return float(folder.known**CONCAVITY - (folder.known - 1) ** CONCAVITY)
+    Rankings take turns between two views, since each alone is lost on some sites: one looks for
+    hubs, as flat sites have, and the other works through the folders of a deep tree.
+    """
+
+    def __init__(self) -> None:
+        self._slots: dict[int, int] = {}
+        self._groups: dict[Hashable, int] = {}
+        self._folder_sizes: Counter[int] = Counter()
+        self._urls = array("i")  # by slot, the columns of `_Clues`
+        self._asked = array("i")
+        self._answers = array("f")  # in the order heard: gain, whether it had links
+        self._heard = array("i")
+        self._mentions = array("i")  # since `_cited` was counted
+        self._cited = np.zeros(0, np.int64)
+        self._rankings = 0
+
+    def add(self, page: int, shape: Shape, framed: bool, finder: int) -> float:
+        """Take in a new URL, and return its worth. `finder` is the page that listed it, or -1."""
+        groups = self._groups
+        folder = groups.setdefault((shape.folder, shape.kind, framed), len(groups))
+        section = groups.setdefault(shape.section, len(groups))
+        kind = groups.setdefault(shape.kind, len(groups))
+        self._slots[page] = len(self._slots)
+        name = shape.folder.count("/"), shape.hub_name, shape.name_length
+        self._urls.extend((page, folder, section, kind, finder + 1, *name))
+        self._folder_sizes[folder] = size = self._folder_sizes[folder] + 1
+        return float(size**CONCAVITY - (size - 1) ** CONCAVITY)
 
     def asked(self, page: int) -> None:
-        folder = self._folder_of[page]
-        if not folder.tried:
-            self._first_pages.add(page)
-        folder.tried += 1
-        folder.lately = Tally(folder.lately.total * MEMORY, folder.lately.count * MEMORY + 1)
-        self._push(folder)
+        self._asked.append(self._slots[page])
 
-    def hear(self, page: int, gain: float, has_links: bool) -> None:
-        if folder := self._folder_of.pop(page, None):
-            folder.lately.total += gain
-            folder.linking.add(has_links)
-            if page in self._first_pages:
-                self._first_pages.remove(page)
-                folder.first_tries.add(gain)
-            self._push(folder)
+    def hear(self, page: int, gain: float, listed: Sequence[int]) -> None:
+        self._mentions.extend(listed)
+        if page in self._slots:
+            self._heard.append(self._slots[page])
+            self._answers.extend((gain, bool(listed)))
 
-    def next_page(self, waiting: Container[int], worthwhile: float) -> int | None:
-        """One of `waiting` from the best folder, unless that promises less than `worthwhile`."""
-        heap = self._heap
-        while heap and -heap[0][0] > worthwhile:
-            promised, version, folder = heapq.heappop(heap)
-            if version != folder.version:
-                continue
-            if folder.promise < 0.9 * -promised:  # others like it have disappointed since
-                self._push(folder)
-                continue
-            while folder.waiting:
-                if (page := heapq.heappop(folder.waiting)[1]) in waiting:
-                    return page
-        return None
+    def best(self, count: int) -> list[int]:
+        """Up to `count` URLs not yet asked for. Each lowers the odds of the rest of its family."""
+        clues = _Clues(self._urls, self._asked, self._heard, self._answers)
+        self._rankings += 1
+        if self._rankings % 2:
+            odds = clues.hub_odds(self._count_mentions(clues.page))
+            family = clues.folder.astype(np.int64) << 32 | clues.finder
+        else:
+            odds, family = clues.folder_odds(), clues.folder
+        waiting = clues.asked == 0
+        likely = np.flatnonzero(waiting & (odds >= LEAST_ODDS * odds[waiting].mean()))
+        taken: Counter[int] = Counter()
+        ranked = []
+        for slot in likely[np.argsort(-odds[likely], kind="stable")[: 4 * count]].tolist():
+            taken[family[slot]] += 1
+            ranked.append((-odds[slot] / taken[family[slot]], int(clues.page[slot])))
+        return [page for _, page in sorted(ranked)[:count]]
 
-    def _push(self, folder: Folder) -> None:
-        self._pushes += 1
-        folder.version = self._pushes
-        if folder.waiting:
-            heapq.heappush(self._heap, (-folder.promise, folder.version, folder))
+    def _count_mentions(self, pages: Column) -> Column:
+        cited = np.bincount(self._mentions, minlength=max(pages.max() + 1, len(self._cited)))
+        cited[: len(self._cited)] += self._cited
+        self._cited, self._mentions = cited, array("i")
+        return np.asarray(cited[pages])
+
+
+class _Clues:
+    """What is known of each URL, by slot. Recent answers count most."""
+
+    def __init__(self, *arrays: "array[Any]") -> None:
+        urls, asked, self._heard, answers = map(np.array, arrays)
+        columns = urls.reshape(-1, 8).T
+        self.page, self.folder, self.section, self.kind, self.finder = columns[:5]
+        self.depth, self.hub_name, self.name_length = columns[5:]
+        self.asked = np.bincount(asked, minlength=len(self.page))
+        gains, self._linking = answers.reshape(-1, 2).T
+        self._recency = np.arange(1, len(gains) + 1) / max(len(gains), 1)
+        self._gains = gains * (self._recency.sum() + 1) / (self._recency @ gains + 1)
+
+    def hub_odds(self, cited: Column) -> Column:
+        """The powers are rounded from a fit to what each URL led to, on ten sites."""
+        untried = self._tried(self.folder) == 0
+        return np.asarray(
+            np.exp(1.1 * self.hub_name + 0.7 * untried)
+            * (1 + cited) ** 0.3
+            * (1 + self.depth) ** -1.3
+            * (1 + self._size(self.folder)) ** -0.4
+            * (1 + self._tried(self.finder)) ** 0.2
+            * self._mean(self._gains, self.finder) ** 0.9
+            * self._mean(self._gains, self.section) ** 0.2
+            * (self._mean(self._gains, self.kind) * self._mean(self._linking, self.kind)) ** 0.7
+        )
+
+    def folder_odds(self) -> Column:
+        """A folder's gain, with a fading hope. Small, shallow folders and short names go first."""
+        hope = OPTIMISM * np.minimum(1, 2 * self._mean(self._linking, self.kind))
+        hope /= np.sqrt(1 + self._tried(self.folder))
+        gain = self._mean(self._gains, self.folder, hope, 1)
+        crowding = (1 + self.depth) * self._size(self.folder) ** 0.45
+        return np.asarray(gain / crowding / (1 + self.name_length) ** 0.05)
+
+    def _size(self, group: Column) -> Column:
+        return np.asarray(np.bincount(group)[group])
+
+    def _tried(self, group: Column) -> Column:
+        return np.asarray(np.bincount(group, self.asked)[group])
+
+    def _mean(
+        self, values: Column, group: Column, prior: Column | float = 1.0, doubt: float = 0.5
+    ) -> Column:
+        """Over the answers of each URL's group, as if `doubt` answers of `prior` had come first."""
+        heard, size = group[self._heard], group.max() + 1
+        total = np.bincount(heard, self._recency * values, size)[group]
+        count = np.bincount(heard, self._recency, size)[group]
+        return np.asarray((total + prior * doubt) / (count + doubt))

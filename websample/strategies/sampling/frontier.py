@@ -4,6 +4,7 @@ import heapq
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -11,14 +12,32 @@ import numpy as np
 from websample.pages.outcome import Outcome
 from websample.strategies.base import Answer, Record
 from websample.strategies.known import KnownWeb
-from websample.strategies.sampling.explorer import Explorer, Tally
+from websample.strategies.sampling.explorer import Explorer
 from websample.strategies.sampling.shapes import Shape, shape_of
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
-EXPLORING_SHARE = 0.6  # at most
-LEAST_GAIN = 0.03  # that exploring must promise
-DRAW_GAIN_COUNTS = 0.15  # for this much against a folder's promise
 LOWEST_RATE = 0.2
+EAGER_SHARE, IDLE_SHARE = 0.8, 0.15  # of a round, for exploring while it pays and while it does not
+PAYING_RATIO, LEAST_GAIN = 2.3, 0.03  # exploring pays if its gain beats the draws' by both
+MOST_EXPLORED, LAST_EXPLORED = 0.6, 0.9  # of the budget
+
+
+@dataclass(slots=True)
+class Tally:
+    total: float = 0.0
+    count: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.total += value
+        self.count += 1
+
+    def fade(self, kept: float) -> None:
+        self.total *= kept
+        self.count *= kept
+
+    def mean(self, doubt: float) -> float:
+        """As if `doubt` ones had come first."""
+        return (self.total + doubt) / (self.count + doubt)
 
 
 class Frontier:
@@ -26,6 +45,9 @@ class Frontier:
 
     So a URL found late has the same chance as one found early. Tickets step by the golden ratio,
     which spreads the draws evenly over each page's links and each part of a frame.
+
+    Work goes in rounds, and the explorer picks first. New URLs get their tickets only then, so that
+    a hub is counted for itself and is seldom a draw that stands for many.
     """
 
     def __init__(self, web: KnownWeb, random: Random) -> None:
@@ -35,7 +57,11 @@ class Frontier:
         self._lottery: list[tuple[float, int]] = []
         self._ticket = random.random()
         self._explorer = Explorer()
-        self._draw_gain = 0.0
+        self._draw_gain, self._explorer_gain = Tally(), Tally()
+        self._newcomers: dict[int, float] = {}  # their rates
+        self._picks: list[int] = []
+        self._picks_owed = 0.0
+        self._draws_due = 0
         self._page_shares: defaultdict[str, Tally] = defaultdict(Tally)  # by kind or section
         self._sections: dict[str, int] = {}
         self._folders: dict[str, int] = {}
@@ -49,7 +75,7 @@ class Frontier:
         self._explored_at: dict[int, int] = {}
         self._aliases: dict[int, int] = {}  # by a page that only a redirect led to, the redirect
 
-    def add(self, pages: Iterable[int], *, framed: bool = False) -> float:
+    def add(self, pages: Iterable[int], *, framed: bool = False, finder: int = -1) -> float:
         """Take in URLs, and return the explorer's gain from the new ones."""
         gain = 0.0
         for page in pages:
@@ -64,10 +90,9 @@ class Frontier:
             if self.web.asked(page) or page in self._aliases:
                 self._explored_at[page] = len(self._draws)
                 continue
-            self._ticket = (self._ticket + GOLDEN_RATIO) % 1
             self._waiting.add(page)
-            heapq.heappush(self._lottery, (self._ticket / rate, page))
-            gain += self._explorer.add(page, shape, framed, self._random.random())
+            self._newcomers[page] = rate
+            gain += self._explorer.add(page, shape, framed, finder)
         return gain
 
     def add_frame(self, pages: Iterable[int]) -> None:
@@ -79,7 +104,7 @@ class Frontier:
         """A redirect's target, if new, takes the redirect's place in the sample."""
         page = self._aliases.get(answer.page, answer.page)
         targets = answer.followable if answer.outcome is Outcome.REDIRECTED else ()
-        gain = self.add(other for other in listed if other not in targets)
+        gain = self.add((other for other in listed if other not in targets), finder=page)
         if targets and self._is_new(targets[0]):
             self._aliases[targets[0]] = page
             self._targets.append(targets[0])
@@ -87,32 +112,32 @@ class Frontier:
         shape = shape_of(self.web.urls[page])
         for key in shape.section, shape.kind:
             self._page_shares[key].add(answer.outcome is Outcome.FETCHED)
-        self._explorer.hear(page, gain, bool(answer.followable))
-        if page not in self._explored_at:
-            self._draw_gain += (gain - self._draw_gain) / min(len(self._draws), 50)
+        self._explorer.hear(page, gain, listed)
+        for tally in self._draw_gain, self._explorer_gain:
+            tally.fade(1 - 1 / max(40, len(self._draws) / 4))
+        (self._explorer_gain if page in self._explored_at else self._draw_gain).add(gain)
 
     def next_page(self) -> int | None:
         if self._targets:
             return self._targets.pop()
         if not self._waiting:
             return None
-        page, explored = None, len(self._explored_at)
-        if explored <= EXPLORING_SHARE * (explored + len(self._draws)):
-            page = self._explorer.next_page(
-                self._waiting, DRAW_GAIN_COUNTS * self._draw_gain + LEAST_GAIN
-            )
-        if page is None:
-            page = self._draw()
-        else:
+        if not self._picks and (not self._draws_due or len(self._waiting) == len(self._newcomers)):
+            self._plan_round()
+        if self._picks:
+            page = self._picks.pop()
             self._explored_at[page] = len(self._draws)
+        else:
+            page = self._draw()
         self._waiting.remove(page)
         self._explorer.asked(page)
         return page
 
     def record(self) -> Record:
+        found_at = self._found_at | dict.fromkeys(self._newcomers, len(self._draws))
         return {
             "found": np.array(list(self._found_at), np.int32),
-            "found_at": np.array(list(self._found_at.values()), np.int32),
+            "found_at": np.array(list(found_at.values()), np.int32),
             "rate": np.array(self._rates),
             "section": np.array(self._section_ids),
             "folder": np.array(self._folder_ids),
@@ -123,7 +148,33 @@ class Frontier:
             "aliases": np.array(list(self._aliases.items()), np.int32).reshape(-1, 2),
         }
 
+    def _plan_round(self) -> None:
+        # A ranking reads every known URL, so rounds grow with the run and the site.
+        asked = len(self._draws) + len(self._explored_at)
+        size = int(4 + asked / 64 + len(self._found_at) / 5000)
+        self._picks_owed += size * self._exploring_share()
+        count, self._picks_owed = int(self._picks_owed), self._picks_owed % 1
+        self._picks = self._explorer.best(count)[::-1] if count else []
+        self._draws_due = size - len(self._picks)
+        picked = set(self._picks)
+        for page, rate in self._newcomers.items():
+            self._found_at[page] = len(self._draws)
+            if page not in picked:
+                self._ticket = (self._ticket + GOLDEN_RATIO) % 1
+                heapq.heappush(self._lottery, (self._ticket / rate, page))
+        self._newcomers = {}
+
+    def _exploring_share(self) -> float:
+        budget = self.web.budget
+        if len(self._explored_at) > MOST_EXPLORED * budget:
+            return 0
+        if self.web.spent > LAST_EXPLORED * budget:
+            return 0
+        exploring, drawing = self._explorer_gain.mean(1e-9), self._draw_gain.mean(1e-9)
+        return EAGER_SHARE if exploring > PAYING_RATIO * drawing + LEAST_GAIN else IDLE_SHARE
+
     def _draw(self) -> int:
+        self._draws_due -= 1
         while True:
             ticket, page = heapq.heappop(self._lottery)
             if page in self._waiting:

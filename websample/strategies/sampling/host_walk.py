@@ -21,7 +21,8 @@ class HostWalk(Walkers):
 
     def __init__(self, web: KnownWeb, random: Random) -> None:
         super().__init__(web, random)
-        self._edges: dict[int, tuple[list[int], list[int], int]] = {}
+        # By page: neighbours on its host, the others, the number of the first, and its strength.
+        self._edges: dict[int, array[int]] = {}
         self._strengths = array("i")
         self._visits: list[dict[int, int]] = []  # by walker and page
         self._first_seen: list[array[int]] = []  # by walker, in the order of its `_visits`
@@ -42,7 +43,7 @@ class HostWalk(Walkers):
         near = [other for other in neighbours if hosts[other] == host]
         far = [other for other in neighbours if hosts[other] != host]
         strength = len(near) + CROSS_HOST_WEIGHT * len(far)
-        self._edges[page] = near, far, strength
+        self._edges[page] = array("i", [*near, *far, len(near), strength])
         self._strengths.append(strength)
         walkers = len(self.positions)
         if walkers < MAX_WALKERS and len(self._edges) >= FETCHES_PER_WALKER * walkers:
@@ -63,9 +64,9 @@ class HostWalk(Walkers):
             else:
                 visits[page] = 1
                 self._first_seen[walker].append(len(edges))
-            near, far, strength = edges[page]
-            pick = int(chance() * strength) - len(near)
-            page = near[pick] if pick < 0 else far[pick // CROSS_HOST_WEIGHT]
+            ways = edges[page]
+            near, pick = ways[-2], int(chance() * ways[-1])
+            page = ways[pick if pick < near else near + (pick - near) // CROSS_HOST_WEIGHT]
             if page not in edges:
                 self._idle[walker] = 0
                 return page
