@@ -68,6 +68,6 @@ class StorePipeline(_Pipeline):
         if isinstance(item, PageItem):
             page.probabilities = item.probabilities
             if item.document and self._keeps_html and not item.get("noindex"):
-                page.html = item.document.html.encode(errors="replace")
+                page.html = item.document.utf8
         self.spider.job.journal.add(page)
         return item

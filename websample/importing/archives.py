@@ -55,7 +55,7 @@ class PageReader:
                 page.probabilities = found.probabilities
                 page.fields.update(found.fields())
             if self.keep_html and not page.fields["noindex"]:
-                page.html = document.html.encode(errors="replace")
+                page.html = document.utf8
         reply = Reply(url, reading.outcome, reading.links, reading.nofollow)
         reply.identity = reading.identity
         return page, reply

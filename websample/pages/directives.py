@@ -64,6 +64,8 @@ def _refresh_target(document: Document, refresh: str) -> str | None:
 
 def _marked_nofollow(document: Document) -> list[str]:
     """Targets to which every link has `rel=nofollow`."""
+    if not document.mentions(b"nofollow"):
+        return []
     anchors = document.tree.css("a[rel~=nofollow i][href]")
     unmarked = Counter[str | None]()
     unmarked.subtract(document.resolve(anchor.attrs["href"] or "") for anchor in anchors)

@@ -23,13 +23,15 @@ class Document:
     def __init__(self, url: str, html: str, *, keep_markup: bool = False) -> None:
         self.url = url
         self.html = html
+        self.utf8 = html.encode(errors="replace")
+        self._lower_case = self.utf8.lower()
         self._keep_markup = keep_markup
         self._tree: LexborHTMLParser | None = None
         tree = self.tree
         title = tree.css_first("title")
         self.title = " ".join(title.text().split()) if title else ""
-        bases = [node.attrs["href"] or "" for node in tree.tags("base") if "href" in node.attrs]
-        self.base = (bases and canonical(bases[0], url)) or url
+        base = tree.css_first("base[href]") if self.mentions(b"<base") else None
+        self.base = (base and canonical(base.attrs["href"] or "", url)) or url
         self._root = origin_of(self.base) + "/"
         self._folder = self.base.partition("?")[0].rpartition("/")[0] + "/"
         # How many anchors have each href, without its fragment.
@@ -45,6 +47,10 @@ class Document:
         cls, url: str, body: bytes, content_type: str = "", *, keep_markup: bool = False
     ) -> "Document":
         return cls(url, decode_html(url, body, content_type), keep_markup=keep_markup)
+
+    def mentions(self, lower_case: bytes) -> bool:
+        """Whether the source holds this in any case. Far quicker than a search of the tree."""
+        return lower_case in self._lower_case
 
     def resolve(self, href: str) -> str | None:
         """The canonical URL that an href on this page names."""
@@ -62,7 +68,7 @@ class Document:
     def tree(self) -> LexborHTMLParser:
         """The whole markup. Do not change it."""
         if self._tree is None:
-            self._tree = LexborHTMLParser(self.html, options=LexborDocumentOptions.WO_EVENTS)
+            self._tree = LexborHTMLParser(self.utf8, options=LexborDocumentOptions.WO_EVENTS)
         return self._tree
 
     @cached_property

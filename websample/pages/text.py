@@ -10,7 +10,8 @@ _NEVER_TEXT = frozenset(
     {"script", "style", "noscript", "template", "svg", "iframe", "select", "button", "dialog"}
 )
 _FRAME_TAGS = frozenset({"nav", "footer", "aside"})
-_SUSPECTS = ", ".join(sorted({*_NEVER_TEXT, *_FRAME_TAGS, "div", "section", "ul"}))
+_SUSPECT_TAGS = ", ".join(sorted({*_NEVER_TEXT, *_FRAME_TAGS, "div", "section", "ul"}))
+_SUSPECTS = f":not(span, a, p, code):is({_SUSPECT_TAGS})"  # the commonest tags fail soonest
 _FRAME_ROLES = {
     *("navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar"),
     *("dialog", "alertdialog"),
