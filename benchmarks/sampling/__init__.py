@@ -1,1 +1,1 @@
-"""How accurate sampling is. docs/sampling-accuracy.md has the results."""
+"""How accurate sampling is. docs/sampling.md has the results."""

@@ -1,6 +1,6 @@
 """The adaptive method's error, saving and interval coverage, run in memory on known webs.
 
-python -m benchmarks.sampling.accuracy --data FOLDER [--manual FOLDER...] [TABLE...]
+python -m benchmarks.sampling.accuracy --data FOLDER [--manual FOLDER]... [TABLE...]
 """
 
 import argparse
@@ -46,9 +46,12 @@ def frames(options: argparse.Namespace) -> Cells:
 def sites(options: argparse.Namespace) -> Cells:
     yield "mixed hollins", Cell(with_mixed_labels(hollins(options.data)), 1000)
     yield "hollins, HTML only", Cell(hollins(options.data, html_only=True), 1000)
+
+
+def manuals(options: argparse.Namespace) -> Cells:
     for folder in options.manual:
-        web = manual(folder)
-        yield f"{folder.parent.name}/{folder.name}", Cell(web, min(1000, web.live.sum() // 4))
+        pages = int((web := manual(folder)).live.sum())
+        yield f"{'/'.join(folder.parts[-3:])}, {pages:,} pages", Cell(web, min(1000, pages // 4))
 
 
 def redirects(options: argparse.Namespace) -> Cells:
@@ -71,7 +74,9 @@ def precision(options: argparse.Namespace) -> Cells:
     yield "synthetic site", Cell(SyntheticWeb(4000, SEED, shape="site"), 4000)
 
 
-TABLES = {table.__name__: table for table in (savings, frames, sites, redirects, precision)}
+TABLES = {
+    table.__name__: table for table in (savings, frames, sites, manuals, redirects, precision)
+}
 
 
 def main() -> None:

@@ -1,10 +1,12 @@
 import io
 import re
+from dataclasses import replace
 
 from rich.console import Console
 
 from tests.report.results import AWKWARD, Given
 from tests.report.runs import memory_run
+from tests.sampling.webs import sampled, sections
 from websample.analyses.result import Column, Table
 from websample.report.terminal import print_result, print_summary
 from websample.strategies.sampling.adaptive import AdaptiveSampling
@@ -48,3 +50,11 @@ def test_the_closing_summary_has_the_ending_the_counts_and_the_answer(capsys):
     total, *parts = map(int, re.findall(r"\d+", counts))
     assert total == sum(parts) == len(run.graph.pages)
     assert any("largest topic" in line for line in rest)
+
+
+def test_a_site_on_one_topic_is_summed_up_by_its_subtopics(capsys):
+    web = sections({"Computers/Python": 60, "Computers/Security": 39})
+    run = sampled(web, 200)
+    run.info.model = replace(run.info.model, shown_levels=2)
+    print_summary(run)
+    assert re.search(r"Computers/Python +60\.0%", capsys.readouterr().out)

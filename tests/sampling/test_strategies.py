@@ -50,6 +50,7 @@ def test_dead_and_dead_end_seeds_stop_no_walker(method):
         return Reply(url, Outcome.FETCHED, [pocket[url]]) if url in pocket else web.reply(url)
 
     seeds = ["http://gone.test/", "http://a.test/", web.seeds[0]]
+
     def fields(url):
         return web.fields(web.seeds[0] if url in pocket else url) | {"url": url}
 

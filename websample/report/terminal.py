@@ -10,12 +10,13 @@ from rich.text import Text
 from websample.analyses.data import RunData
 from websample.analyses.outcomes import count_outcomes, describe_counts
 from websample.analyses.result import Column, Result, Table
-from websample.analyses.topics import TopicShares
+from websample.analyses.topics import TopicShares, topics
 from websample.report.formats import grid, one_line
 from websample.report.sections import find_sections
 from websample.report.spiders import ending, kind_of
 
 SUMMARY_ROWS = 12
+DOMINANT_SHARE = 0.7  # beyond it, the top level says little
 PIPE_WIDTH = 10_000  # a row stays on one line for grep
 
 
@@ -40,9 +41,14 @@ def print_summary(run: RunData, *, console: Console | None = None) -> None:
         _say(console, section.result.headline())
     for section in sections:
         if isinstance(section.result, TopicShares):
-            _print_topics(console, section.result)
+            _print_topics(console, _most_telling(run, section.result))
     warnings = [warning for section in sections for warning in section.result.warnings]
     _print_warnings(console, warnings + [f"no `{one.name}`: {one.why}" for one in left_out])
+
+
+def _most_telling(run: RunData, top: TopicShares) -> TopicShares:
+    has_subtopics = run.info.model and run.info.model.shown_levels > 1
+    return topics(run, level=2) if has_subtopics and top.topics[0].share > DOMINANT_SHARE else top
 
 
 def _print_topics(console: Console, result: TopicShares) -> None:

@@ -9,9 +9,9 @@ from websample.strategies.base import Record
 
 BURN_IN = 0.05
 MAX_VISITS = 3
-HOST_ALLOWANCE = 0.01  # of all weight, which any host may have
+HOST_ALLOWANCE = 0.005  # of all weight, which any host may have
 HOST_EXCESS = 3
-HIDDEN_BACKLINKS = 2  # added to a page's degree when no backlinks are reported
+HIDDEN_BACKLINKS = 5  # added to a page's degree when no backlinks are reported
 SHYNESS = 0.75  # how much of its due a walk without backlinks fails to spend on unlisted pages
 MANY_HOSTS = 30
 LEAST_LISTED = 0.02

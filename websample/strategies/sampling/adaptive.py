@@ -131,7 +131,7 @@ class AdaptiveSampling(Strategy):
             self.stage.hear(page, list(self.listings[row]))
 
     def _turn_to_frontier(self, frame: Sequence[int] = ()) -> None:
-        self.stage = frontier = Frontier(self.web, self._random)
+        self.stage = frontier = Frontier(self.web, self._random, backlinks=self._backlinks)
         frontier.add_frame(frame)
         frontier.add([*self.web.in_flight, *self.listings.pages])
         frontier.add(self.web.seeds)

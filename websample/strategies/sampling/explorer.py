@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from websample.strategies.sampling.shapes import Shape
 
 CONCAVITY = 0.6  # a folder of n known URLs is worth n to this power, so new folders count most
-LEAST_ODDS = 2  # against the average URL's
 OPTIMISM = 4  # an untried folder is hoped to give this many times the usual gain
 
 Column = NDArray[Any]
@@ -34,7 +33,7 @@ class Explorer:
         self._heard = array("i")
         self._mentions = array("i")  # since `_cited` was counted
         self._cited = np.zeros(0, np.int64)
-        self._rankings = 0
+        self.seeks_hubs = True  # in the next ranking
 
     def add(self, page: int, shape: Shape, framed: bool, finder: int) -> float:
         """Take in a new URL, and return its worth. `finder` is the page that listed it, or -1."""
@@ -57,17 +56,20 @@ class Explorer:
             self._heard.append(self._slots[page])
             self._answers.extend((gain, bool(listed)))
 
-    def best(self, count: int) -> list[int]:
-        """Up to `count` URLs not yet asked for. Each lowers the odds of the rest of its family."""
+    def best(self, count: int, least_odds: float) -> list[int]:
+        """Up to `count` URLs not yet asked for, with `least_odds` times the average one's.
+
+        Each lowers the odds of the rest of its family.
+        """
         clues = _Clues(self._urls, self._asked, self._heard, self._answers)
-        self._rankings += 1
-        if self._rankings % 2:
+        if self.seeks_hubs:
             odds = clues.hub_odds(self._count_mentions(clues.page))
             family = clues.folder.astype(np.int64) << 32 | clues.finder
         else:
             odds, family = clues.folder_odds(), clues.folder
+        self.seeks_hubs = not self.seeks_hubs
         waiting = clues.asked == 0
-        likely = np.flatnonzero(waiting & (odds >= LEAST_ODDS * odds[waiting].mean()))
+        likely = np.flatnonzero(waiting & (odds >= least_odds * odds[waiting].mean()))
         taken: Counter[int] = Counter()
         ranked = []
         for slot in likely[np.argsort(-odds[likely], kind="stable")[: 4 * count]].tolist():

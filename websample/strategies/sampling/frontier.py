@@ -17,8 +17,10 @@ from websample.strategies.sampling.shapes import Shape, shape_of
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 LOWEST_RATE = 0.2
-EAGER_SHARE, IDLE_SHARE = 0.8, 0.15  # of a round, for exploring while it pays and while it does not
-PAYING_RATIO, LEAST_GAIN = 2.3, 0.03  # exploring pays if its gain beats the draws' by both
+# While exploring pays and while it does not: its share of a round, and the odds that a pick needs.
+EAGER, IDLE = (0.8, 3), (0.4, 6)
+PAYING_RATIO, LEAST_GAIN = 2.3, 0.03  # it pays if its gain beats the draws' by both
+HUBS_RATIO = 6  # with backlinks, by which the draws soon list what a modest hub would
 MOST_EXPLORED, LAST_EXPLORED = 0.6, 0.9  # of the budget
 
 
@@ -50,9 +52,9 @@ class Frontier:
     a hub is counted for itself and is seldom a draw that stands for many.
     """
 
-    def __init__(self, web: KnownWeb, random: Random) -> None:
+    def __init__(self, web: KnownWeb, random: Random, *, backlinks: bool) -> None:
         self.web = web
-        self._random = random
+        self._backlinks = backlinks
         self._waiting: set[int] = set()
         self._lottery: list[tuple[float, int]] = []
         self._ticket = random.random()
@@ -152,9 +154,10 @@ class Frontier:
         # A ranking reads every known URL, so rounds grow with the run and the site.
         asked = len(self._draws) + len(self._explored_at)
         size = int(4 + asked / 64 + len(self._found_at) / 5000)
-        self._picks_owed += size * self._exploring_share()
+        share, least_odds = self._exploring()
+        self._picks_owed += size * share
         count, self._picks_owed = int(self._picks_owed), self._picks_owed % 1
-        self._picks = self._explorer.best(count)[::-1] if count else []
+        self._picks = self._explorer.best(count, least_odds)[::-1] if count else []
         self._draws_due = size - len(self._picks)
         picked = set(self._picks)
         for page, rate in self._newcomers.items():
@@ -164,14 +167,13 @@ class Frontier:
                 heapq.heappush(self._lottery, (self._ticket / rate, page))
         self._newcomers = {}
 
-    def _exploring_share(self) -> float:
-        budget = self.web.budget
-        if len(self._explored_at) > MOST_EXPLORED * budget:
-            return 0
-        if self.web.spent > LAST_EXPLORED * budget:
-            return 0
+    def _exploring(self) -> tuple[float, float]:
+        web = self.web
+        if max(len(self._explored_at) / MOST_EXPLORED, web.spent / LAST_EXPLORED) > web.budget:
+            return 0, 0
         exploring, drawing = self._explorer_gain.mean(1e-9), self._draw_gain.mean(1e-9)
-        return EAGER_SHARE if exploring > PAYING_RATIO * drawing + LEAST_GAIN else IDLE_SHARE
+        ratio = HUBS_RATIO if self._backlinks and self._explorer.seeks_hubs else PAYING_RATIO
+        return EAGER if exploring > ratio * drawing + LEAST_GAIN else IDLE
 
     def _draw(self) -> int:
         self._draws_due -= 1
