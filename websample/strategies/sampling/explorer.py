@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,14 @@ CONCAVITY = 0.6  # a folder of n known URLs is worth n to this power, so new fol
 OPTIMISM = 4  # an untried folder is hoped to give this many times the usual gain
 
 Column = NDArray[Any]
+View = Literal["hubs", "folders"]
 
 
 class Explorer:
     """A page's *gain* is the worth of the new URLs that it lists.
 
-    Rankings take turns between two views, since each alone is lost on some sites: one looks for
-    hubs, as flat sites have, and the other works through the folders of a deep tree.
+    There are two views of which URLs will gain most, since each alone is lost on some sites: one
+    looks for hubs, as flat sites have, and the other works through the folders of a deep tree.
     """
 
     def __init__(self) -> None:
@@ -33,7 +34,6 @@ class Explorer:
         self._heard = array("i")
         self._mentions = array("i")  # since `_cited` was counted
         self._cited = np.zeros(0, np.int64)
-        self.seeks_hubs = True  # in the next ranking
 
     def add(self, page: int, shape: Shape, framed: bool, finder: int) -> float:
         """Take in a new URL, and return its worth. `finder` is the page that listed it, or -1."""
@@ -56,23 +56,22 @@ class Explorer:
             self._heard.append(self._slots[page])
             self._answers.extend((gain, bool(listed)))
 
-    def best(self, count: int, least_odds: float) -> list[int]:
+    def best(self, view: View, count: int, least_odds: float) -> list[int]:
         """Up to `count` URLs not yet asked for, with `least_odds` times the average one's.
 
         Each lowers the odds of the rest of its family.
         """
         clues = _Clues(self._urls, self._asked, self._heard, self._answers)
-        if self.seeks_hubs:
+        if view == "hubs":
             odds = clues.hub_odds(self._count_mentions(clues.page))
             family = clues.folder.astype(np.int64) << 32 | clues.finder
         else:
             odds, family = clues.folder_odds(), clues.folder
-        self.seeks_hubs = not self.seeks_hubs
         waiting = clues.asked == 0
         likely = np.flatnonzero(waiting & (odds >= least_odds * odds[waiting].mean()))
         taken: Counter[int] = Counter()
         ranked = []
-        for slot in likely[np.argsort(-odds[likely], kind="stable")[: 4 * count]].tolist():
+        for slot in likely[np.argsort(-odds[likely], kind="stable")[: 100 * count]].tolist():
             taken[family[slot]] += 1
             ranked.append((-odds[slot] / taken[family[slot]], int(clues.page[slot])))
         return [page for _, page in sorted(ranked)[:count]]

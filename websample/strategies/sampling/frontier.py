@@ -2,7 +2,7 @@
 
 import heapq
 from array import array
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -12,15 +12,18 @@ import numpy as np
 from websample.pages.outcome import Outcome
 from websample.strategies.base import Answer, Record
 from websample.strategies.known import KnownWeb
-from websample.strategies.sampling.explorer import Explorer
+from websample.strategies.sampling.explorer import Explorer, View
 from websample.strategies.sampling.shapes import Shape, shape_of
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 LOWEST_RATE = 0.2
 # While exploring pays and while it does not: its share of a round, and the odds that a pick needs.
 EAGER, IDLE = (0.8, 3), (0.4, 6)
-PAYING_RATIO, LEAST_GAIN = 2.3, 0.03  # it pays if its gain beats the draws' by both
-HUBS_RATIO = 6  # with backlinks, by which the draws soon list what a modest hub would
+# The views take turns. Each pays if exploring gains this many times what draws do, and a little.
+# With backlinks, the draws soon list what a modest hub would.
+TURNS: list[tuple[View, float]] = [("hubs", 2.3), ("folders", 2.3)]
+TURNS_WITH_BACKLINKS: list[tuple[View, float]] = [("hubs", 6), *[("folders", 1.0)] * 3]
+LEAST_GAIN = 0.03
 MOST_EXPLORED, LAST_EXPLORED = 0.6, 0.9  # of the budget
 
 
@@ -54,7 +57,7 @@ class Frontier:
 
     def __init__(self, web: KnownWeb, random: Random, *, backlinks: bool) -> None:
         self.web = web
-        self._backlinks = backlinks
+        self._turns = deque(TURNS_WITH_BACKLINKS if backlinks else TURNS)
         self._waiting: set[int] = set()
         self._lottery: list[tuple[float, int]] = []
         self._ticket = random.random()
@@ -154,10 +157,13 @@ class Frontier:
         # A ranking reads every known URL, so rounds grow with the run and the site.
         asked = len(self._draws) + len(self._explored_at)
         size = int(4 + asked / 64 + len(self._found_at) / 5000)
-        share, least_odds = self._exploring()
+        view, paying_ratio = self._turns[0]
+        share, least_odds = self._exploring(paying_ratio)
         self._picks_owed += size * share
         count, self._picks_owed = int(self._picks_owed), self._picks_owed % 1
-        self._picks = self._explorer.best(count, least_odds)[::-1] if count else []
+        if count:
+            self._picks = self._explorer.best(view, count, least_odds)[::-1]
+            self._turns.rotate(-1)
         self._draws_due = size - len(self._picks)
         picked = set(self._picks)
         for page, rate in self._newcomers.items():
@@ -167,13 +173,12 @@ class Frontier:
                 heapq.heappush(self._lottery, (self._ticket / rate, page))
         self._newcomers = {}
 
-    def _exploring(self) -> tuple[float, float]:
+    def _exploring(self, paying_ratio: float) -> tuple[float, float]:
         web = self.web
         if max(len(self._explored_at) / MOST_EXPLORED, web.spent / LAST_EXPLORED) > web.budget:
             return 0, 0
         exploring, drawing = self._explorer_gain.mean(1e-9), self._draw_gain.mean(1e-9)
-        ratio = HUBS_RATIO if self._backlinks and self._explorer.seeks_hubs else PAYING_RATIO
-        return EAGER if exploring > ratio * drawing + LEAST_GAIN else IDLE
+        return EAGER if exploring > paying_ratio * drawing + LEAST_GAIN else IDLE
 
     def _draw(self) -> int:
         self._draws_due -= 1
