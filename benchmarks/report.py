@@ -67,10 +67,12 @@ def build(location: Path, pages: int) -> None:
 
 def time_command(location: Path, run: str, out: Path) -> None:
     command = [sys.executable, "-m", "websample", "report", run, "--store", str(location)]
+    began = time.monotonic()
     subprocess.run([*command, "--out", str(out)], check=True, stdout=subprocess.DEVNULL)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(
-        f"websample report: {used.ru_utime + used.ru_stime:.1f} CPU s,"
+        f"websample report: {time.monotonic() - began:.1f} s,"
+        f" {used.ru_utime + used.ru_stime:.1f} CPU s,"
         f" a file of {out.stat().st_size / 1e6:.1f} MB"
     )
 

@@ -4,6 +4,8 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import orjson
+
 from benchmarks.crawling.measuring import Served, crawl_command, serve
 from websample.offline.server import Hit, serve_in_thread
 from websample.offline.synthetic import SyntheticWeb
@@ -25,12 +27,14 @@ class SamePageEverywhere(OfflineWeb):
 def queue_cost(folder: Path) -> None:
     """Without robots.txt, which would double the requests of the run with a page a host."""
     log, rates = folder / "log.jsonl", {}
-    with serve_in_thread(SamePageEverywhere()) as server, log.open("wb", buffering=0) as file:
 
-        def note(hit: Hit) -> None:
-            file.write(b'{"time": %f, "url": "%s"}\n' % (hit.time, hit.url.encode()))
+    def note(hit: Hit) -> None:
+        file.write(orjson.dumps(hit) + b"\n")
 
-        server._on_hit = note
+    with (
+        log.open("wb", buffering=0) as file,
+        serve_in_thread(SamePageEverywhere(), on_hit=note) as server,
+    ):
         for hosts in (100, PAGES):
             seeds = folder / f"{hosts}.txt"
             seeds.write_text("\n".join(f"http://h{n % hosts}.test/{n}" for n in range(PAGES)))

@@ -1,11 +1,16 @@
 """Time and memory as a crawl grows, and the time to resume it."""
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.crawling.measuring import crawl_command, serve
 from websample.offline.synthetic import SyntheticWeb
+
+
+def _seeds(size: int) -> str:
+    return ",".join(SyntheticWeb(size).seeds)
 
 
 def main() -> None:
@@ -14,7 +19,8 @@ def main() -> None:
     parser.add_argument("--spider", default="sampling_walk")
     options = parser.parse_args()
     size = max(options.pages) * 3 // 2
-    seeds = ",".join(SyntheticWeb(size).seeds)
+    with ProcessPoolExecutor(1) as elsewhere:  # a child's peak memory counts its parent's
+        seeds = elsewhere.submit(_seeds, size).result()
     print(f"{options.spider} on a synthetic web of {size:,} pages")
     print(
         f"{'pages':>9} {'CPU ms a page':>14} {'ratio':>6} {'peak MB':>8} {'resume s':>9} store MB"

@@ -37,10 +37,14 @@ _PLAIN_DATA = {
 
 def take_snapshot(planner: Planner) -> bytes | None:
     """None for a strategy that cannot be saved."""
+    packed = io.BytesIO()
+    packed.write(_code_digest())
     try:
-        return _code_digest() + zstandard.compress(pickle.dumps(planner, protocol=5), 1)
+        with zstandard.ZstdCompressor(level=1).stream_writer(packed, closefd=False) as stream:
+            pickle.dump(planner, stream, protocol=5)
     except (pickle.PicklingError, AttributeError, TypeError):
         return None
+    return packed.getvalue()
 
 
 def restore_snapshot(data: bytes) -> Planner | None:
@@ -48,8 +52,9 @@ def restore_snapshot(data: bytes) -> Planner | None:
     if not data.startswith(digest):
         return None
     try:
-        planner = _Unpickler(io.BytesIO(zstandard.decompress(data[len(digest) :]))).load()
-    except (pickle.UnpicklingError, zstandard.ZstdError):
+        stream = zstandard.ZstdDecompressor().stream_reader(data[len(digest) :])
+        planner = _Unpickler(io.BufferedReader(stream)).load()
+    except (pickle.UnpicklingError, EOFError, zstandard.ZstdError):
         return None
     return planner if isinstance(planner, Planner) else None
 

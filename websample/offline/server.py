@@ -104,9 +104,15 @@ def _head(response: Response, last: bool) -> bytes:
 
 
 @contextmanager
-def serve_in_thread(web: OfflineWeb, *, latency: Latency = 0, port: int = 0) -> Iterator[Server]:
+def serve_in_thread(
+    web: OfflineWeb,
+    *,
+    latency: Latency = 0,
+    port: int = 0,
+    on_hit: Callable[[Hit], None] | None = None,
+) -> Iterator[Server]:
     """Serve `web` while the block runs."""
-    server = Server(web, latency)
+    server = Server(web, latency, on_hit)
     started: Future[Callable[[], object]] = Future()
 
     async def serve() -> None:

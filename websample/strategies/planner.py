@@ -1,6 +1,5 @@
 """The planner: runs a strategy within a budget, turning URLs into ids and answers into a log."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -223,7 +222,7 @@ class Planner:
             nofollow = set(entry.nofollow)
             followable = [link for link in followable if link not in nofollow]
         if outcome is Outcome.FETCHED:
-            web.links[page] = array("i", followable)
+            web.links.add(page, followable)
         backlinks = web.admitted(entry.backlinks)
         self.strategy.hear(
             Answer(page, outcome, entry.links, followable, entry.notes, backlinks, entry.cut_off)

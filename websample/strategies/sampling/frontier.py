@@ -22,7 +22,12 @@ EAGER, IDLE = (0.8, 3), (0.4, 6)
 # The views take turns. Each pays if exploring gains this many times what draws do, and a little.
 # With backlinks, the draws soon list what a modest hub would.
 TURNS: list[tuple[View, float]] = [("hubs", 2.3), ("folders", 2.3)]
-TURNS_WITH_BACKLINKS: list[tuple[View, float]] = [("hubs", 6), *[("folders", 1.0)] * 3]
+TURNS_WITH_BACKLINKS: list[tuple[View, float]] = [
+    ("hubs", 6),
+    ("folders", 1),
+    ("folders", 1),
+    ("folders", 1),
+]
 LEAST_GAIN = 0.03
 MOST_EXPLORED, LAST_EXPLORED = 0.6, 0.9  # of the budget
 

@@ -21,8 +21,8 @@ class HostWalk(Walkers):
 
     def __init__(self, web: KnownWeb, random: Random) -> None:
         super().__init__(web, random)
-        # By page: neighbours on its host, the others, the number of the first, and its strength.
-        self._edges: dict[int, array[int]] = {}
+        self._edges: dict[int, int] = {}  # by page, where its neighbours begin in `_ways`
+        self._ways = array("i")  # a page's strength, how many are near, the near, then the far
         self._strengths = array("i")
         self._visits: list[dict[int, int]] = []  # by walker and page
         self._first_seen: list[array[int]] = []  # by walker, in the order of its `_visits`
@@ -43,7 +43,8 @@ class HostWalk(Walkers):
         near = [other for other in neighbours if hosts[other] == host]
         far = [other for other in neighbours if hosts[other] != host]
         strength = len(near) + CROSS_HOST_WEIGHT * len(far)
-        self._edges[page] = array("i", [*near, *far, len(near), strength])
+        self._edges[page] = len(self._ways) + 2
+        self._ways.extend([strength, len(near), *near, *far])
         self._strengths.append(strength)
         walkers = len(self.positions)
         if walkers < MAX_WALKERS and len(self._edges) >= FETCHES_PER_WALKER * walkers:
@@ -57,16 +58,17 @@ class HostWalk(Walkers):
                 self._backlink_checks[source in reported] += 1
 
     def take_turn(self, walker: int, page: int) -> int | None:
-        edges, chance, visits = self._edges, self.random.random, self._visits[walker]
+        edges, ways = self._edges, self._ways
+        chance, visits = self.random.random, self._visits[walker]
         for _ in range(STEPS_PER_TURN):
             if page in visits:
                 visits[page] += 1
             else:
                 visits[page] = 1
                 self._first_seen[walker].append(len(edges))
-            ways = edges[page]
-            near, pick = ways[-2], int(chance() * ways[-1])
-            page = ways[pick if pick < near else near + (pick - near) // CROSS_HOST_WEIGHT]
+            first = edges[page]
+            pick, near = int(chance() * ways[first - 2]), ways[first - 1]
+            page = ways[first + min(pick, near) + max(pick - near, 0) // CROSS_HOST_WEIGHT]
             if page not in edges:
                 self._idle[walker] = 0
                 return page
