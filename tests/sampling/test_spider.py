@@ -16,7 +16,9 @@ from websample.spiders.sampling_walk import SamplingWalkSpider
 def test_each_url_is_requested_once_within_the_budget_and_counted(method, tmp_path):
     web, store = synthetic(3000, 4, redirects=0.2), tmp_path / "store.db"
     web.complete_oracle().write(tmp_path / "links.tsv")
-    given = {"seeds": web.seeds, "backlinks": tmp_path / "links.tsv", "random_seed": 1}
+    dead = next(url for url in web.urls if web.reply(url).outcome == "dead")
+    seeds = [*web.seeds[:3], dead]  # a walk seldom meets a dead link by itself
+    given = {"seeds": seeds, "backlinks": tmp_path / "links.tsv", "random_seed": 1}
     with serve_in_thread(web) as server:
         done = crawl(
             "sampling_walk", store, server.proxy, method=method, pages=400, run="r", **given
