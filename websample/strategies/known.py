@@ -1,35 +1,12 @@
 """The part of a web that a run knows so far, as compact ids."""
 
-from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 from websample.pages.outcome import Outcome
 from websample.pages.urls import host_of
+from websample.strategies.by_page import Lists
 
 MAX_REDIRECTS = 10
-
-
-class Lists(Mapping[int, "array[int]"]):
-    """Lists of ids by page, in one array: a million small ones would be costly to keep and save."""
-
-    def __init__(self) -> None:
-        self._starts: dict[int, int] = {}
-        self._items = array("i")  # each list after its length
-
-    def add(self, page: int, ids: Sequence[int]) -> None:
-        self._items.append(len(ids))
-        self._starts[page] = len(self._items)
-        self._items.extend(ids)
-
-    def __getitem__(self, page: int) -> "array[int]":
-        start = self._starts[page]
-        return self._items[start : start + self._items[start - 1]]
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._starts)
-
-    def __len__(self) -> int:
-        return len(self._starts)
 
 
 class KnownWeb:

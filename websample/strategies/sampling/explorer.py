@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from websample.strategies.by_page import Numbers
 from websample.strategies.sampling.shapes import Shape
 
 CONCAVITY = 0.6  # a folder of n known URLs is worth n to this power, so new folders count most
@@ -25,7 +26,7 @@ class Explorer:
     """
 
     def __init__(self) -> None:
-        self._slots: dict[int, int] = {}
+        self._slots = Numbers()
         self._groups: dict[Hashable, int] = {}
         self._folder_sizes: Counter[int] = Counter()
         self._urls = array("i")  # by slot, the columns of `_Clues`

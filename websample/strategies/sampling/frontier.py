@@ -11,12 +11,14 @@ import numpy as np
 
 from websample.pages.outcome import Outcome
 from websample.strategies.base import Answer, Record
+from websample.strategies.by_page import Numbers
 from websample.strategies.known import KnownWeb
 from websample.strategies.sampling.explorer import Explorer, View
 from websample.strategies.sampling.shapes import Shape, shape_of
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 LOWEST_RATE = 0.2
+_FINENESS = 2**52
 # While exploring pays and while it does not: its share of a round, and the odds that a pick needs.
 EAGER, IDLE = (0.8, 3), (0.4, 6)
 # The views take turns. Each pays if exploring gains this many times what draws do, and a little.
@@ -63,8 +65,8 @@ class Frontier:
     def __init__(self, web: KnownWeb, random: Random, *, backlinks: bool) -> None:
         self.web = web
         self._turns = deque(TURNS_WITH_BACKLINKS if backlinks else TURNS)
-        self._waiting: set[int] = set()
-        self._lottery: list[tuple[float, int]] = []
+        self._waiting = 0  # how many known URLs have not been asked for
+        self._lottery: list[int] = []  # a ticket and a page in one number, to save memory
         self._ticket = random.random()
         self._explorer = Explorer()
         self._draw_gain, self._explorer_gain = Tally(), Tally()
@@ -77,7 +79,7 @@ class Frontier:
         self._folders: dict[str, int] = {}
         self._targets: list[int] = []
         # The record. Times count draws.
-        self._found_at: dict[int, int] = {}
+        self._found_at = Numbers()
         self._rates = array("f")  # in the order found, as are the next two
         self._section_ids, self._folder_ids = array("i"), array("i")
         self._framed = array("i")
@@ -100,7 +102,7 @@ class Frontier:
             if self.web.asked(page) or page in self._aliases:
                 self._explored_at[page] = len(self._draws)
                 continue
-            self._waiting.add(page)
+            self._waiting += 1
             self._newcomers[page] = rate
             gain += self._explorer.add(page, shape, framed, finder)
         return gain
@@ -132,22 +134,23 @@ class Frontier:
             return self._targets.pop()
         if not self._waiting:
             return None
-        if not self._picks and (not self._draws_due or len(self._waiting) == len(self._newcomers)):
+        if not self._picks and (not self._draws_due or self._waiting == len(self._newcomers)):
             self._plan_round()
         if self._picks:
             page = self._picks.pop()
             self._explored_at[page] = len(self._draws)
         else:
             page = self._draw()
-        self._waiting.remove(page)
+        self._waiting -= 1
         self._explorer.asked(page)
         return page
 
     def record(self) -> Record:
-        found_at = self._found_at | dict.fromkeys(self._newcomers, len(self._draws))
+        found, found_at = map(np.array, self._found_at.arrays())
+        found_at[list(self._newcomers)] = len(self._draws)
         return {
-            "found": np.array(list(self._found_at), np.int32),
-            "found_at": np.array(list(found_at.values()), np.int32),
+            "found": found,
+            "found_at": found_at[found],
             "rate": np.array(self._rates),
             "section": np.array(self._section_ids),
             "folder": np.array(self._folder_ids),
@@ -175,7 +178,7 @@ class Frontier:
             self._found_at[page] = len(self._draws)
             if page not in picked:
                 self._ticket = (self._ticket + GOLDEN_RATIO) % 1
-                heapq.heappush(self._lottery, (self._ticket / rate, page))
+                heapq.heappush(self._lottery, int(self._ticket / rate * _FINENESS) << 32 | page)
         self._newcomers = {}
 
     def _exploring(self, paying_ratio: float) -> tuple[float, float]:
@@ -188,10 +191,10 @@ class Frontier:
     def _draw(self) -> int:
         self._draws_due -= 1
         while True:
-            ticket, page = heapq.heappop(self._lottery)
-            if page in self._waiting:
+            ticket, page = divmod(heapq.heappop(self._lottery), 1 << 32)
+            if page not in self._explored_at:
                 self._draws.append(page)
-                self._tickets.append(ticket)
+                self._tickets.append(ticket / _FINENESS)
                 return page
 
     def _is_new(self, page: int) -> bool:
