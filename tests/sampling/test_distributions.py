@@ -176,3 +176,11 @@ def test_hubs_that_look_like_any_page_are_found_or_allowed_for():
     rows = [row_of(run, "Member") for run in runs]
     assert sum(row.low <= truth <= row.high for row in rows) >= 9
     assert np.mean([abs(row.share - truth) for row in rows]) < 0.05
+
+
+def test_hosts_behind_a_single_link_are_allowed_for():
+    web = synthetic(20_000, 0, redirects=0)
+    oracle = web.complete_oracle()
+    pages = len(web.population(web.seeds, oracle))
+    found = [size(sampled(web, 2000, seed, backlinks=oracle)) for seed in range(4)]
+    assert all(result.low < pages < result.high < 1.5 * pages for result in found)

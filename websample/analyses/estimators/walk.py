@@ -15,6 +15,7 @@ HIDDEN_BACKLINKS = 5  # added to a page's degree when no backlinks are reported
 SHYNESS = 0.75  # how much of its due a walk without backlinks fails to spend on unlisted pages
 MANY_HOSTS = 30
 LEAST_LISTED = 0.02
+HIDDEN_HOSTS = 2  # as large as a typical page's host, and behind a link that no walker took
 
 
 class WalkDesign(Design):
@@ -69,6 +70,8 @@ class WalkDesign(Design):
         if self.unseen_share > 1 - LEAST_LISTED:
             self.shortfall = "the walks have hardly met each other, so the web may be far larger"
         self._clusters = hosts if len(np.unique(hosts)) >= MANY_HOSTS else visited
+        host_shares = np.bincount(hosts, weights) / weights.sum()
+        self._hidden_share = HIDDEN_HOSTS * min(host_shares @ host_shares, 1 / MANY_HOSTS)
         super().__init__("walk", np.bincount(visited, self._weights, rows).astype(float))
 
     def totals(self, values: Floats) -> Totals:
@@ -79,7 +82,11 @@ class WalkDesign(Design):
         parts = weights[:, None] * (values[self._rows] + corrections)
         total = parts.sum(axis=0)
         residuals = parts - np.outer(weights * known, total) / max(weights @ known, TINY)
-        scatters = [1.1 * cluster_scatter(by, residuals) for by in (self._groups, self._clusters)]
+        hidden = self._hidden_share * np.sqrt(self.weights * weights.sum())[:, None] * values
+        scatters = [
+            np.vstack([1.1 * cluster_scatter(by, residuals), hidden])
+            for by in (self._groups, self._clusters)
+        ]
         vote_doubt = min(1.0, 4 * self._missing) * weights @ corrections
         shyness_doubt = SHYNESS * self._missing / 2 * parts[~known].sum(axis=0)
         size_doubt = 0.6 * self._missing**2 * self.unseen_share * total  # cancels in a share
