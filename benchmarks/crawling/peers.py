@@ -38,7 +38,9 @@ def stock(seeds: list[str], pages: int, folder: Path, *, whole_job: bool = False
             if len(seeds) == 1 and pages > 1:
                 yield from map(scrapy.Request, links)
 
-    settings: dict[str, Any] = {"LOG_LEVEL": "ERROR", "CLOSESPIDER_PAGECOUNT": pages}
+    # The count takes in robots.txt, so it would end a list of many hosts halfway.
+    count = pages if len(seeds) == 1 and pages > 1 else 0
+    settings: dict[str, Any] = {"LOG_LEVEL": "ERROR", "CLOSESPIDER_PAGECOUNT": count}
     settings |= {"TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
     if whole_job:
         settings |= {"ROBOTSTXT_OBEY": True, "ITEM_PIPELINES": {_obvious_pipeline(folder): 100}}

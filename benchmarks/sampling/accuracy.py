@@ -67,6 +67,11 @@ def redirects(options: argparse.Namespace) -> Cells:
         yield f"synthetic web, {share:.0%} redirects", Cell(web, 2000, web.complete_oracle())
 
 
+def cluster(options: argparse.Namespace) -> Cells:
+    web = SyntheticWeb(202_000, SEED)
+    yield "synthetic, 256 in flight", Cell(web, 4000, web.complete_oracle(), concurrency=256)
+
+
 def precision(options: argparse.Namespace) -> Cells:
     articles = wikispeedia(options.data)
     yield "wikispeedia", Cell(articles, 4000)
@@ -75,7 +80,8 @@ def precision(options: argparse.Namespace) -> Cells:
 
 
 TABLES = {
-    table.__name__: table for table in (savings, frames, sites, manuals, redirects, precision)
+    table.__name__: table
+    for table in (savings, frames, sites, manuals, redirects, cluster, precision)
 }
 
 

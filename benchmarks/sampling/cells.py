@@ -41,6 +41,7 @@ class Cell:
     budget: int
     oracle: Oracle | None = None
     frame: Callable[[GraphWeb, Random], list[str]] | None = None
+    concurrency: int = 32
 
     def seeds(self, run: int) -> list[str]:
         """Pages of one topic, among those that lead to the bulk of the web."""
@@ -82,7 +83,7 @@ class Cell:
             strategy,
             with_topic if notes else web.reply,
             self.seeds(run),
-            Limits(budget or self.budget, host_concurrency=HOST_CONCURRENCY),
+            Limits(budget or self.budget, self.concurrency, HOST_CONCURRENCY),
             backlinks=self.oracle,
             frame=lambda _: Frame(self.frame_urls(run)),
         ).planner

@@ -87,8 +87,8 @@ def convergence(
     if len(runs) not in (1, 2):
         raise UserError(f"convergence compares two runs, or the halves of one, not {len(runs)}")
     first, last = runs[0], runs[-1]
-    leaves = first.topics(None).names
-    if leaves != last.topics(None).names:
+    leaves, others = (run.info.model.topics if run.info.model else [] for run in (first, last))
+    if leaves != others:
         raise UserError("the runs have different topics: crawl both with the same model")
     if level is not None and level < 1:
         raise UserError(f"level 1 is the top of the taxonomy: give 1 or more, not {level}")

@@ -92,6 +92,8 @@ class Job:
 
     def limits(self, workers: int = 1) -> Limits:
         concurrency = (self.settings.getint("CONCURRENT_REQUESTS") or 1000) * workers
+        if workers > 1:  # as many again are on their way to and from the planner
+            concurrency *= 2
         # A paced host keeps one request waiting, so that it never idles.
         per_host = self.pace.concurrency(self.pace.delay) + bool(self.pace.delay)
         return Limits(self.info.arguments["pages"], concurrency, per_host)

@@ -61,9 +61,11 @@ class Design:
 
 def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:
     """The sums of rows by cluster, for the clusters that occur."""
-    order = np.argsort(clusters, kind="stable")
-    starts = np.unique(clusters[order], return_index=True)[1]
-    return np.add.reduceat(values[order], starts)
+    from scipy.sparse import csc_array
+
+    count = len(clusters)
+    members = csc_array((np.ones(count), clusters, np.arange(count + 1)))
+    return np.asarray((members @ values)[np.bincount(clusters) > 0])
 
 
 def cluster_scatter(clusters: NDArray[np.integer], values: Floats) -> Floats:

@@ -11,7 +11,7 @@ from websample.strategies.sampling.walkers import STEPS_PER_TURN, Walkers
 
 CROSS_HOST_WEIGHT = 10
 GROUPS = 8
-MAX_WALKERS = 32
+WALKERS = 32  # or as many as the fetchers can serve
 FETCHES_PER_WALKER = 8
 TURNS_IN_A_TRAP = 3  # such as a link farm
 
@@ -46,8 +46,8 @@ class HostWalk(Walkers):
         self._edges[page] = len(self._ways) + 2
         self._ways.extend([strength, len(near), *near, *far])
         self._strengths.append(strength)
-        walkers = len(self.positions)
-        if walkers < MAX_WALKERS and len(self._edges) >= FETCHES_PER_WALKER * walkers:
+        walkers, wanted = len(self.positions), max(WALKERS, self.web.concurrency)
+        if walkers < wanted and len(self._edges) >= FETCHES_PER_WALKER * walkers:
             self.add_walker(self.positions[walkers - GROUPS])
 
     def check_backlinks(self, answer: Answer) -> None:
