@@ -11,7 +11,8 @@ from websample.strategies.sampling.walkers import STEPS_PER_TURN, Walkers
 
 CROSS_HOST_WEIGHT = 10
 GROUPS = 8
-WALKERS = 32  # or as many as the fetchers can serve
+WALKERS = 32  # or as many as the fetchers can serve, if the budget allows
+SHORTEST_WALK = 100  # many short walks stay near their starts, which costs accuracy
 FETCHES_PER_WALKER = 8
 TURNS_IN_A_TRAP = 3  # such as a link farm
 
@@ -46,7 +47,8 @@ class HostWalk(Walkers):
         self._edges[page] = len(self._ways) + 2
         self._ways.extend([strength, len(near), *near, *far])
         self._strengths.append(strength)
-        walkers, wanted = len(self.positions), max(WALKERS, self.web.concurrency)
+        walkers = len(self.positions)
+        wanted = max(WALKERS, min(self.web.concurrency, self.web.budget // SHORTEST_WALK))
         if walkers < wanted and len(self._edges) >= FETCHES_PER_WALKER * walkers:
             self.add_walker(self.positions[walkers - GROUPS])
 
