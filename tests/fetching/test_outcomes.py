@@ -121,3 +121,12 @@ def test_a_noindex_page_is_counted_but_not_kept(crawled):
         kept = {page.fields["url"] for page in opened.pages("all", html=True) if page.html}
     assert site.url + "/ok" in kept
     assert site.url + "/noindex" not in kept
+
+
+def test_a_tangled_answer_to_the_soft_404_probe_is_not_parsed(tmp_path):
+    answers = {"/": page("/sorry"), "/sorry": page(text=SORRY.format("it")), "/robots.txt": ""}
+    with Site(answers, lambda path: "<div>" * 3_000_000) as site:  # hours of parsing
+        words = crawl_words("bfs_levels", tmp_path / "s.db", seeds=site.url, run="all")
+        assert websample(*words).returncode == 0
+    assert any("no-such-page" in path for path in site.paths)
+    assert stored_pages(tmp_path / "s.db")[f"{site.url}/sorry"]["outcome"] == "fetched"

@@ -4,7 +4,6 @@ import pytest
 from tests.support.site import page
 from websample.files.warc import read_warc
 from websample.pages.document import Document
-from websample.pages.nesting import too_tangled
 from websample.pages.reading import read_response
 from websample.pages.urls import canonical
 
@@ -99,11 +98,14 @@ def test_mistaken_canonical_links_merge_nothing():
         ("<table>" + "<tr><td>1<td>2" * 30_000, False),
         ('<path d="' + "1 2 " * 50_000 + '">', False),
         ("<p>" + "word " * 50_000, False),
+        ("<script>" + "a b " * 50_000 + "</script>", False),
+        ("<p title='>' " + " ".join(f"a{n}" for n in range(50_000)) + ">", True),
+        ("no tags " * 50_000, False),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_tangled_markup(html, tangled):
-    assert too_tangled(html) is tangled
+    assert Document("http://a.test/", html).too_tangled is tangled
 
 
 def test_links_equal_a_plain_reference_on_real_pages(public_data):
@@ -111,7 +113,7 @@ def test_links_equal_a_plain_reference_on_real_pages(public_data):
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     for record in read_warc(public_data / "modern-pages/pages.warc.gz"):
         document = Document.from_bytes(record.url, record.body, record.content_type)
-        assert not too_tangled(document.html)
+        assert not document.too_tangled
         tree = lxml.html.fromstring(document.html.encode(), parser=parser)
         base = canonical(next(iter(tree.xpath("//base/@href")), ""), record.url)
         hrefs = tree.xpath("//a[not(ancestor::template)]/@href")

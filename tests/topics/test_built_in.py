@@ -64,6 +64,7 @@ def test_the_shipped_files_match_the_taxonomy(model):
         ("<p>今天天气很好，我们一起去公园踢足球吧。", "other_language", "zh"),
         ("<p>Bonjour tout le monde", "other_language", "fr"),
         ("<p>asdf qwrtz zzkx blorf", "unknown_words", None),
+        pytest.param("<div>" * 200_000 + "Football scores", "too_large", None, id="tangled"),
     ],
 )
 def test_no_topic_is_guessed(model, body, reason, language):

@@ -64,13 +64,10 @@ def _refresh_target(document: Document, refresh: str) -> str | None:
 
 def _marked_nofollow(document: Document) -> list[str]:
     """Targets to which every link has `rel=nofollow`."""
-    if not document.mentions(b"nofollow"):
+    if not document.nofollow_hrefs:
         return []
-    anchors = document.tree.css("a[rel~=nofollow i][href]")
     unmarked = Counter[str | None]()
-    unmarked.subtract(document.resolve(anchor.attrs["href"] or "") for anchor in anchors)
-    if not unmarked:
-        return []
+    unmarked.subtract(map(document.resolve, document.nofollow_hrefs))
     for href, target in document.targets.items():
         if target in unmarked:
             unmarked[target] += document.hrefs[href]

@@ -6,32 +6,37 @@ from functools import cached_property, lru_cache
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from websample.pages.nesting import too_tangled
 from websample.pages.text import main_text
 from websample.pages.urls import canonical, origin_of
 
 # Pages of a site share most of their hrefs.
 _cached_canonical = lru_cache(maxsize=32768)(canonical)
+_RARE_LINKS = "base[href], a[rel~=nofollow i][href]"  # together, to walk the tree once
 
 
 class Document:
     """A page's title, links and text. `url` is canonical.
 
     Finding `text` prunes the parsed tree. With `keep_markup` it prunes a copy instead, which is
-    cheaper than the second parse that `tree` would otherwise need afterwards.
+    cheaper than the second parse that `tree` would otherwise need afterwards. A page that is
+    `too_tangled` to parse in good time reads as an empty one.
     """
 
     def __init__(self, url: str, html: str, *, keep_markup: bool = False) -> None:
         self.url = url
         self.html = html
         self.utf8 = html.encode(errors="replace")
-        self._lower_case = self.utf8.lower()
+        self.too_tangled = too_tangled(self.utf8)
         self._keep_markup = keep_markup
         self._tree: LexborHTMLParser | None = None
         tree = self.tree
         title = tree.css_first("title")
         self.title = " ".join(title.text().split()) if title else ""
-        base = tree.css_first("base[href]") if self.mentions(b"<base") else None
-        self.base = (base and canonical(base.attrs["href"] or "", url)) or url
+        rare = [(node.tag, node.attrs["href"] or "") for node in tree.css(_RARE_LINKS)]
+        self.nofollow_hrefs = [href for tag, href in rare if tag == "a"]
+        bases = (canonical(href, url) for tag, href in rare if tag == "base")
+        self.base = next(bases, None) or url
         self._root = origin_of(self.base) + "/"
         self._folder = self.base.partition("?")[0].rpartition("/")[0] + "/"
         # How many anchors have each href, without its fragment.
@@ -46,11 +51,8 @@ class Document:
     def from_bytes(
         cls, url: str, body: bytes, content_type: str = "", *, keep_markup: bool = False
     ) -> "Document":
-        return cls(url, decode_html(url, body, content_type), keep_markup=keep_markup)
-
-    def mentions(self, lower_case: bytes) -> bool:
-        """Whether the source holds this in any case. Far quicker than a search of the tree."""
-        return lower_case in self._lower_case
+        """Decodes the body as a browser would."""
+        return cls(url, html_to_unicode(content_type, body, url=url)[1], keep_markup=keep_markup)
 
     def resolve(self, href: str) -> str | None:
         """The canonical URL that an href on this page names."""
@@ -68,7 +70,8 @@ class Document:
     def tree(self) -> LexborHTMLParser:
         """The whole markup. Do not change it."""
         if self._tree is None:
-            self._tree = LexborHTMLParser(self.utf8, options=LexborDocumentOptions.WO_EVENTS)
+            markup = b"" if self.too_tangled else self.utf8
+            self._tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
         return self._tree
 
     @cached_property
@@ -78,8 +81,3 @@ class Document:
             return main_text(self.tree.clone())
         tree, self._tree = self.tree, None
         return main_text(tree)
-
-
-def decode_html(url: str, body: bytes, content_type: str) -> str:
-    """The text that a browser would read."""
-    return html_to_unicode(content_type, body, url=url)[1]

@@ -18,17 +18,20 @@ _NEVER_NESTS = {
 }
 _NAME_BYTES = np.array([ord(chr(b).lower()) * chr(b).isalnum() for b in range(128)] + [0] * 128)
 _VALUES = re.compile(rb"""="[^"]*"?|='[^']*'?""")
+_SHORT_TAG = re.compile(rb"""(?:="[^"]*"|='[^']*'|[^"'>]){0,300}+>""")
 
 
-def too_tangled(html: str) -> bool:
+def too_tangled(html: bytes) -> bool:
     """Whether elements nest too deeply or one has too many attributes: both cost their square."""
     if len(html) < 100_000:
         return False
-    data = html.encode(errors="replace") + b"<    "
-    codes = np.frombuffer(data, np.uint8)
-    starts = np.flatnonzero(codes == _LESS_THAN)
-    for tag in np.flatnonzero(np.diff(starts) > 2 * _MAX_ATTRIBUTES):
-        inside = _VALUES.sub(b" ", data[starts[tag] : starts[tag + 1]]).partition(b">")
+    codes = np.frombuffer(html, np.uint8)
+    starts = np.flatnonzero(codes[:-4] == _LESS_THAN)
+    ends = np.append(starts[1:], len(html))
+    for tag in np.flatnonzero(ends - starts > 2 * _MAX_ATTRIBUTES):
+        if _SHORT_TAG.match(html, starts[tag]):  # before a long script or text
+            continue
+        inside = _VALUES.sub(b" ", html[starts[tag] : ends[tag]]).partition(b">")
         if inside[1] and len(inside[0].split()) > _MAX_ATTRIBUTES:
             return True
     if len(starts) < 4 * MAX_NESTING:

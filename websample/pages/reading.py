@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from websample.pages.directives import read_directives
-from websample.pages.document import Document, decode_html
+from websample.pages.document import Document
 from websample.pages.identity import page_identity
-from websample.pages.nesting import MAX_NESTING, too_tangled
+from websample.pages.nesting import MAX_NESTING
 from websample.pages.outcome import Outcome
 from websample.pages.urls import canonical
 
@@ -97,14 +97,14 @@ def read_response(
     if kind not in HTML_TYPES:
         return unread(url, Outcome.NOT_HTML, kind, **known)
     known["size"] = len(body)
-    html = decode_html(url, body, content_type)
-    if too_tangled(html):
-        return unread(url, Outcome.TOO_LARGE, f"markup nested over {MAX_NESTING} deep", **known)
-    return _read_page(Document(url, html, keep_markup=keep_markup), headers, known)
+    document = Document.from_bytes(url, body, content_type, keep_markup=keep_markup)
+    return _read_page(document, headers, known)
 
 
 def _read_page(document: Document, headers: Mapping[str, str], known: dict[str, Any]) -> Reading:
     url, title = document.url, document.title[:1000]
+    if document.too_tangled:
+        return unread(url, Outcome.TOO_LARGE, f"markup nested over {MAX_NESTING} deep", **known)
     if len(document.links) > MAX_LINKS:
         return unread(url, Outcome.TOO_LARGE, f"over {MAX_LINKS} links", **known)
     told = read_directives(document, headers.get("x-robots-tag", ""), headers.get("refresh", ""))

@@ -39,6 +39,11 @@ _LONGEST_NOTICE = 2000
 _MOST_BLOCKS = 300  # bounds the work on a hostile page
 
 Kind = Literal["frame", "edge", "menu"]
+_NAMES: dict[Kind, re.Pattern[str]] = {
+    "frame": _CONSENT_NAME,
+    "edge": _EDGE_NAME,
+    "menu": _MENU_NAME,
+}
 
 
 def main_text(tree: LexborHTMLParser) -> str:
@@ -114,12 +119,15 @@ def _kind_of(block: LexborNode) -> Kind | None:
 
 @lru_cache(maxsize=8192)
 def _kind_named(names: str | None) -> Kind | None:
-    kept = [name for name in (names or "")[:300].lower().split() if not _ONLY_DESCRIBES.match(name)]
-    if any(map(_CONSENT_NAME.search, kept)):
-        return "frame"
-    if any(map(_EDGE_NAME.search, kept)):
-        return "edge"
-    return "menu" if any(map(_MENU_NAME.search, kept)) else None
+    kinds = set(map(_kind_of_name, (names or "")[:300].lower().split()))
+    return next((kind for kind in _NAMES if kind in kinds), None)
+
+
+@lru_cache(maxsize=16384)
+def _kind_of_name(name: str) -> Kind | None:
+    if _ONLY_DESCRIBES.match(name):
+        return None
+    return next((kind for kind, pattern in _NAMES.items() if pattern.search(name)), None)
 
 
 def _list_around(link: LexborNode) -> LexborNode:

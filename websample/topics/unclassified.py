@@ -12,6 +12,7 @@ class Unclassified(StrEnum):
     NEEDS_JAVASCRIPT = "needs_javascript"
     OTHER_LANGUAGE = "other_language"
     UNKNOWN_WORDS = "unknown_words"
+    TOO_LARGE = "too_large"
     NOT_STORED = "not_stored"  # when a run is classified again
 
 
@@ -40,6 +41,8 @@ def page_text(document: Document) -> str:
 
 def nothing_to_read(document: Document) -> Unclassified | None:
     """A title alone does not count: an application gives all its pages the same one."""
+    if document.too_tangled:
+        return Unclassified.TOO_LARGE
     text = document.text.strip()
     if len(text.split(maxsplit=_SHELL_WORDS)) > _SHELL_WORDS:
         return None
