@@ -19,12 +19,14 @@ class Totals:
 
     Each of `scatters` is one view of the sampling error: the squares of its rows sum to a variance,
     and the largest view counts. Each of `shifts` is how far another fair assumption would move the
-    totals, and all of them count.
+    totals, and all of them count. `hidden` allows for branches that the sample missed: by row, a
+    factor that turns its values into one more row of every scatter.
     """
 
     total: Floats
     scatters: list[Floats] = field(default_factory=list)
     shifts: list[Floats] = field(default_factory=list)
+    hidden: Floats | None = None
 
 
 class Design:
@@ -68,8 +70,7 @@ def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:
     return np.asarray((members @ values)[np.bincount(clusters) > 0])
 
 
-def cluster_scatter(clusters: NDArray[np.integer], values: Floats) -> Floats:
-    """A scatter that takes the clusters to be independent."""
-    sums = cluster_sums(clusters, values)
+def scatter_of(sums: Floats) -> Floats:
+    """A scatter that takes the clusters, of which these are the sums, to be independent."""
     count = len(sums)
     return np.asarray((sums - sums.mean(axis=0)) * np.sqrt(count / max(count - 1, 1)))

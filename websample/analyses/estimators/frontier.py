@@ -82,10 +82,10 @@ class FrontierDesign(Design):
         slope = np.clip(slope, 0, 1 + DOUBTFUL_VOTERS)
         corrections = slope * self._missed_votes @ centred
         seen, total = np.stack([self.found_weights, weights]) @ values + corrections
-        lumps = self._unseen.lumpiness * np.sqrt(weights / weights.sum())[:, None] * values
+        hidden = self._unseen.lumpiness * np.sqrt(weights / weights.sum())
         unseen, usual = total - seen, self.unseen_share * total  # as many, of the usual make-up
         shifts = [LIKENESS_DOUBT * (unseen - usual), COUNT_DOUBT * unseen, COUNT_DOUBT * usual]
-        return Totals(total, [np.vstack([deviations - slope * votes, lumps])], shifts)
+        return Totals(total, [deviations - slope * votes], shifts, hidden)
 
     def _within_strata(self, values: Floats) -> Floats:
         weights = (self.found_weights * self._drawn)[:, None]

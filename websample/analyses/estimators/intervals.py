@@ -46,8 +46,9 @@ def means(design: Design, values: Floats) -> Estimates:
 
 def counts(design: Design, members: Floats) -> Estimates:
     """How many of the population each column marks. The design must be `sized`."""
-    totals = design.totals(np.column_stack([members, np.ones(len(members))]))
-    error = _errors(totals, np.eye(members.shape[1] + 1)[:, :-1])
+    columns = np.column_stack([members, np.ones(len(members))])
+    totals = design.totals(columns)
+    error = _errors(totals, columns, np.zeros(members.shape[1]))
     seen = members.sum(axis=0)
     value = np.maximum(totals.total[:-1], seen)
     if not design.exact:  # draws that all agree still leave room for one that would not
@@ -62,19 +63,27 @@ def _ratios(design: Design, values: Floats, counted: Mask) -> tuple[Floats, Floa
     if design.weights @ counted > 0:
         for start in range(0, values.shape[1], COLUMNS_AT_ONCE):
             block = slice(start, start + COLUMNS_AT_ONCE)
-            totals = design.totals(np.column_stack([values[:, block], counted]).astype(float))
+            columns = np.hstack([values[:, block], counted[:, None]], dtype=float)
+            totals = design.totals(columns)
             base = totals.total[-1] if totals.total[-1] > 0 else design.weights @ counted
             ratios[block] = ratio = totals.total[:-1] / base
-            errors[block] = _errors(totals, np.vstack([np.eye(len(ratio)), -ratio]) / base)
+            errors[block] = _errors(totals, columns, ratio) / base
     return ratios, errors
 
 
-def _errors(totals: Totals, gradient: Floats) -> Floats:
-    """The standard errors of `totals.total @ gradient`."""
-    none = np.zeros(gradient.shape[1])
-    views = [((scatter @ gradient) ** 2).sum(axis=0) for scatter in totals.scatters]
-    bias = sum(((shift @ gradient) ** 2 for shift in totals.shifts), none)
-    return np.asarray(np.sqrt(np.max([none, *views], axis=0) + bias))
+def _errors(totals: Totals, columns: Floats, ratio: Floats) -> Floats:
+    """The standard error of each column's total, less `ratio` times the last column's."""
+
+    def variance(scatter: Floats, factors: Floats | None = None) -> Floats:
+        squares = scatter[:, :-1] - scatter[:, -1:] * ratio
+        squares *= squares
+        return np.asarray(squares.sum(axis=0) if factors is None else factors**2 @ squares)
+
+    none = np.zeros(columns.shape[1] - 1)
+    sampling = np.max([none, *map(variance, totals.scatters)], axis=0)
+    bias = sum((variance(shift[None]) for shift in totals.shifts), none)
+    hidden = none if totals.hidden is None else variance(columns, totals.hidden)
+    return np.asarray(np.sqrt(sampling + bias + hidden))
 
 
 def _wilson(design: Design, share: Floats, error: Floats, counted: Mask) -> Estimates:

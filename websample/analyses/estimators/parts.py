@@ -1,7 +1,5 @@
 """A population broken down by host, or by section of a site."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -10,6 +8,7 @@ import numpy as np
 from websample.analyses.data import RunData
 from websample.analyses.estimators.design import Mask
 from websample.analyses.estimators.sample import Sample
+from websample.analyses.graph import Ids
 
 By = Annotated[
     Literal["auto", "host", "section"],
@@ -29,32 +28,31 @@ class Part:
 
 def parts_of(run: RunData, sample: Sample, by: By) -> list[Part]:
     """The largest parts, largest first; none if there is only one."""
-    graph, weights = run.graph, (sample.weights * sample.fetched).tolist()
-    paths = [graph.urls[page].partition("?")[0].split("/")[2:-1] for page in graph.pages.tolist()]
+    graph, weights = run.graph, sample.weights * sample.fetched
+    numbers: dict[str, int] = {}
+
+    def numbered(pages: Ids, depth: int) -> Ids:
+        names = (_prefix(graph.urls[page], depth) for page in pages)
+        return np.fromiter((numbers.setdefault(name, len(numbers)) for name in names), np.int32)
+
     depth = 2 if by == "section" else 1
-    names = ["/".join(path[:depth]) for path in paths]
-    sizes = _sizes(names, weights)
-    while by != "host" and depth < DEEPEST and max(sizes.values()) > sizes.total() / 2:
+    by_row = numbered(graph.pages, depth)
+    sizes = np.bincount(by_row, weights)
+    while by != "host" and depth < DEEPEST and sizes.max() > sizes.sum() / 2:
         depth += 1
-        [(largest, _)] = sizes.most_common(1)
-        names = [
-            "/".join(path[:depth]) if name == largest else name
-            for name, path in zip(names, paths, strict=True)
-        ]
-        sizes = _sizes(names, weights)
-    return list(_largest(sample, names, +sizes)) if len(+sizes) > 1 else []
+        largest = by_row == sizes.argmax()
+        by_row[largest] = numbered(graph.pages[largest], depth)
+        sizes = np.bincount(by_row, weights)
+    count, names = int(np.count_nonzero(sizes)), list(numbers)
+    if count < 2:
+        return []
+    shown = np.argsort(-sizes, kind="stable")[: min(count, MOST_PARTS)]
+    return [
+        part
+        for part in (Part(names[number], by_row == number) for number in shown)
+        if sample.design.exact or np.sum(part.rows & sample.fetched) >= FEWEST_PAGES
+    ]
 
 
-def _sizes(names: Sequence[str], weights: Sequence[float]) -> Counter[str]:
-    sizes: Counter[str] = Counter()
-    for name, weight in zip(names, weights, strict=True):
-        sizes[name] += weight  # type: ignore[assignment]
-    return sizes
-
-
-def _largest(sample: Sample, names: Sequence[str], sizes: Counter[str]) -> Iterator[Part]:
-    by_row = np.array(names, object)
-    for name, _ in sizes.most_common(MOST_PARTS):
-        rows = by_row == name
-        if sample.design.exact or np.sum(rows & sample.fetched) >= FEWEST_PAGES:
-            yield Part(name, rows)
+def _prefix(url: str, depth: int) -> str:
+    return "/".join(url.partition("?")[0].split("/")[2:-1][:depth])

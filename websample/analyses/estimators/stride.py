@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from websample.analyses.estimators.design import Design, Floats, Totals, cluster_scatter
+from websample.analyses.estimators.design import Design, Floats, Totals, cluster_sums, scatter_of
 from websample.analyses.estimators.listed import Listed
 from websample.strategies.base import Record
 
@@ -45,10 +45,6 @@ class StrideDesign(Design):
 
     def totals(self, values: Floats) -> Totals:
         batches, parts = self._batches @ values, self.weights[:, None] * values
-        scatters = [
-            cluster_scatter(np.arange(BATCHES), batches),
-            cluster_scatter(self._hosts, parts),
-            parts,
-        ]
+        scatters = [scatter_of(batches), scatter_of(cluster_sums(self._hosts, parts)), parts]
         total = batches.sum(axis=0)
         return Totals(total, scatters, [total - 2 * batches[: BATCHES // 2].sum(axis=0)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from websample.analyses.estimators.design import TINY, Design, Floats, Totals, cluster_scatter
+from websample.analyses.estimators.design import TINY, Design, Floats, Totals, scatter_of
 from websample.analyses.estimators.listed import Listed
 from websample.analyses.graph import Ids
 from websample.strategies.base import Record
@@ -30,11 +30,10 @@ class WalkDesign(Design):
         from scipy.sparse import csr_array
 
         listed = Listed(record)
-        rows, ids = len(listed.pages), len(listed.host)
+        rows = len(listed.pages)
         missed, reported = record["backlink_checks"]
         self._missing = missing = missed / (missed + reported) if reported else 1.0
-        self._rows = visited = listed.row_of[record["visit_page"]]
-        self._groups = groups = record["visit_group"]
+        visited, groups = listed.row_of[record["visit_page"]], record["visit_group"]
         weights = np.minimum(record["visit_count"], MAX_VISITS).astype(float)
         weights /= record["strength"][visited] + HIDDEN_BACKLINKS * missing
         weights *= record["visit_time"] > BURN_IN * record["visit_time"].max()
@@ -42,55 +41,75 @@ class WalkDesign(Design):
         weights *= _trimming(
             hosts, weights, listed.host[np.flatnonzero(np.bincount(listed.targets))]
         )
-
-        tally = np.zeros(rows)  # each row's part in the votes on all listed URLs
-        self._ballots = []
-        self._known = known = np.zeros(len(visited), bool)
-        to_rows = listed.row_of[listed.targets]
-        heard = np.flatnonzero(to_rows >= 0)
-        for group in np.unique(groups):
-            visits = np.flatnonzero(groups == group)
-            voters = np.bincount(visited[groups != group], minlength=rows) > 0
-            votes = listed.votes * voters[listed.sources]
-            received = np.bincount(listed.targets, votes, ids)
-            votes /= np.maximum(received, TINY)[listed.targets]
-            tally += (
-                weights[visits].sum() / weights.sum() * np.bincount(listed.sources, votes, rows)
-            )
-            entries = votes[heard], (to_rows[heard], listed.sources[heard])
-            self._ballots.append((visits, csr_array(entries, (rows, rows))[visited[visits]]))
-            known[visits] = received[listed.pages[visited[visits]]] > 0
+        votes = _Votes(listed, visited, groups, weights)
+        known = votes.known
 
         # Without backlinks a walk arrives only by links, so it meets listed pages too often.
         weights[~known] /= 1 - SHYNESS * missing
         self.sized = bool(weights @ known > 0)
-        self._weights = weights * (tally.sum() / (weights @ known) if self.sized else 1)
-        self._tally = tally / max(tally.sum(), TINY)
         self.unseen_share = float(weights @ ~known / weights.sum())
         if self.unseen_share > 1 - LEAST_LISTED:
             self.shortfall = "the walks have hardly met each other, so the web may be far larger"
-        self._clusters = hosts if len(np.unique(hosts)) >= MANY_HOSTS else visited
         host_shares = np.bincount(hosts, weights) / weights.sum()
-        self._hidden_share = HIDDEN_HOSTS * min(host_shares @ host_shares, 1 / MANY_HOSTS)
-        super().__init__("walk", np.bincount(visited, self._weights, rows).astype(float))
+        hidden_share = HIDDEN_HOSTS * min(host_shares @ host_shares, 1 / MANY_HOSTS)
+        scale = votes.tally.sum() / (weights @ known) if self.sized else 1
+        weights *= scale
+        super().__init__("walk", np.bincount(visited, weights, rows).astype(float))
+        self._hidden = hidden_share * np.sqrt(self.weights * weights.sum())
+        self._unlisted = np.bincount(visited, weights * ~known, rows)
+
+        # Totals are linear in the values, so visits and votes are summed by cluster only once.
+        clusters = listed.host[listed.pages]
+        if len(np.unique(hosts)) < MANY_HOSTS:
+            clusters = np.arange(rows)
+        self._views = []
+        by_cluster = csr_array(
+            (votes.cast, (clusters[votes.about], votes.voters)), (clusters.max() + 1, rows)
+        )
+        for labels, cast in (groups, csr_array(votes.by_group)), (clusters[visited], by_cluster):
+            occurring = np.unique(labels)
+            own = csr_array((weights, (labels, visited)), cast.shape)
+            known_shares = np.bincount(labels, weights * known) / max(weights @ known, TINY)
+            self._views.append(((own - scale * cast)[occurring], known_shares[occurring]))
+        self._correction = votes.tally * self.sized - scale * votes.by_group.sum(axis=0)
 
     def totals(self, values: Floats) -> Totals:
-        weights, known = self._weights, self._known
-        corrections = np.outer(known, self._tally @ values)
-        for visits, ballots in self._ballots:
-            corrections[visits] -= ballots @ values
-        parts = weights[:, None] * (values[self._rows] + corrections)
-        total = parts.sum(axis=0)
-        residuals = parts - np.outer(weights * known, total) / max(weights @ known, TINY)
-        hidden = self._hidden_share * np.sqrt(self.weights * weights.sum())[:, None] * values
-        scatters = [
-            np.vstack([1.1 * cluster_scatter(by, residuals), hidden])
-            for by in (self._groups, self._clusters)
-        ]
-        vote_doubt = min(1.0, 4 * self._missing) * weights @ corrections
-        shyness_doubt = SHYNESS * self._missing / 2 * parts[~known].sum(axis=0)
+        correction = self._correction @ values
+        total = self.weights @ values + correction
+        scatters = []
+        for matrix, known_shares in self._views:
+            sums = matrix @ values
+            scatters.append(1.1 * scatter_of(sums - np.outer(known_shares, sums.sum(axis=0))))
+        vote_doubt = min(1.0, 4 * self._missing) * correction
+        shyness_doubt = SHYNESS * self._missing / 2 * (self._unlisted @ values)
         size_doubt = 0.6 * self._missing**2 * self.unseen_share * total  # cancels in a share
-        return Totals(total, scatters, [vote_doubt, shyness_doubt, size_doubt])
+        return Totals(total, scatters, [vote_doubt, shyness_doubt, size_doubt], self._hidden)
+
+
+class _Votes:
+    """For each group, what the other groups' pages say of the URLs that they list."""
+
+    def __init__(self, listed: Listed, visited: Ids, groups: Ids, weights: Floats) -> None:
+        rows, ids = len(listed.pages), len(listed.host)
+        heard = listed.row_of[listed.targets] >= 0
+        self.known = np.zeros(len(visited), bool)  # by visit, whether another group lists its page
+        self.tally = np.zeros(rows)  # by row, its part in the votes on all listed URLs
+        # Votes on visited pages, times the visits' weights: by link, and by group and voter.
+        self.voters, self.about = listed.sources[heard], listed.row_of[listed.targets[heard]]
+        self.cast = np.zeros(len(self.voters))
+        self.by_group = np.zeros((groups.max() + 1, rows))
+        for group in np.unique(groups):
+            visits = groups == group
+            may_vote = np.bincount(visited[~visits], minlength=rows) > 0
+            votes = listed.votes * may_vote[listed.sources]
+            received = np.bincount(listed.targets, votes, ids)
+            votes /= np.maximum(received, TINY)[listed.targets]
+            self.known[visits] = received[listed.pages[visited[visits]]] > 0
+            share = weights[visits].sum() / weights.sum()
+            self.tally += share * np.bincount(listed.sources, votes, rows)
+            cast = votes[heard] * np.bincount(visited[visits], weights[visits], rows)[self.about]
+            self.cast += cast
+            self.by_group[group] = np.bincount(self.voters, cast, rows)
 
 
 def _trimming(hosts: Ids, weights: Floats, hosts_of_listed: Ids) -> Floats:
