@@ -7,16 +7,21 @@ import signal
 import time
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from tests.support.crawling import crawl, crawl_words, start_crawl, websample
 from tests.support.servers import wait_until
 from tests.support.site import stored_info
+from websample.fetching.gate import WebGate
 from websample.offline.server import serve_in_thread
 from websample.offline.synthetic import SyntheticWeb
 from websample.pages.outcome import NEVER_REQUESTED
 from websample.store.open import open_store
 from websample.store.run import Run
+from websample.strategies.log import unpack_entries
+from websample.strategies.planner import Planner
+from websample.strategies.sampling.adaptive import AdaptiveSampling
 
 KILLS = int(os.environ.get("WEBSAMPLE_KILLS", 1))
 WEB = SyntheticWeb(20_000, seed=4)
@@ -51,6 +56,15 @@ def assert_whole(store, server, pages):
     assert run.info.end_reason == "the page budget was spent"
 
 
+def assert_sample_is_an_unbroken_runs(store):
+    """One that was never stopped, and heard the same answers in the same order."""
+    with open_store(store) as opened:
+        run = Run(opened, "r")
+        unbroken = Planner(AdaptiveSampling(run.info.arguments["random_seed"]), WebGate("web"))
+        unbroken.replay(unpack_entries(opened.log("r")))
+        np.testing.assert_equal(run.record, unbroken.record())
+
+
 @pytest.mark.parametrize(("spider", "store_location"), CASES, indirect=["store_location"])
 def test_a_killed_run_goes_on(spider, store_location):
     chance, pages = random.Random(spider), 60 + 80 * KILLS
@@ -67,6 +81,8 @@ def test_a_killed_run_goes_on(spider, store_location):
     assert done.returncode == 0, done.stderr
     assert_whole(store_location, server, pages)
     assert len(server.pages_requested) - pages <= KILLS * 2 * CONCURRENCY / LATENCY
+    if spider == "sampling_walk":
+        assert_sample_is_an_unbroken_runs(store_location)
 
 
 def test_ctrl_c_refetches_only_what_was_in_flight_and_more_pages_extend_the_run(tmp_path):
