@@ -10,7 +10,6 @@ import pytest
 from tests.store.runs import CARD, FILM, HOME, page, run_info, store_site
 from websample.errors import UserError
 from websample.pages.outcome import Outcome
-from websample.store import sqlite
 from websample.store.base import StoredPage
 from websample.store.open import open_store
 
@@ -96,8 +95,7 @@ def test_the_log_takes_a_repeat_but_not_a_rival(store):
     assert list(store.numbered_log("one", 136)) == [(136, b"136"), (138, b"138")]
 
 
-def test_values_over_sixteen_megabytes(store, monkeypatch):
-    monkeypatch.setattr(sqlite, "BLOB_PART", 2**22)
+def test_values_over_sixteen_megabytes(store):
     large = random.Random(0).randbytes(17 * 2**20)
     long_urls = [f"{HOME}{n:02000}" for n in range(8500)]
     store.create_run(info := run_info(arguments={"seeds": long_urls}))

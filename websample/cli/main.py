@@ -1,6 +1,7 @@
 """The `websample` command. Each subcommand is a module with `configure` and `run`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ examples:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    gc.set_threshold(20_000)  # imports and large runs make many objects, and few cycles
     parser = argparse.ArgumentParser(
         prog="websample",
         description="Measure a web by sampling it.",

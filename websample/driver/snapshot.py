@@ -6,6 +6,7 @@ plain data and this package's strategies, so a store from a stranger cannot run 
 
 import io
 import pickle
+from array import array
 from functools import cache
 from hashlib import blake2b
 from importlib.resources import files
@@ -22,7 +23,7 @@ _OWN_MODULES = (
     *("websample.fetching.gate", "websample.fetching.scope", "websample.fetching.traps"),
 )
 _PLAIN_DATA = {
-    "array": {"array", "_array_reconstructor"},
+    "array": {"array"},
     "builtins": {"bytearray", "dict", "float", "frozenset", "int", "list", "range", "set"},
     "collections": {"Counter", "OrderedDict", "defaultdict", "deque"},
     "numpy": {"dtype", "ndarray"},
@@ -41,7 +42,7 @@ def take_snapshot(planner: Planner) -> bytes | None:
     packed.write(_code_digest())
     try:
         with zstandard.ZstdCompressor(level=1).stream_writer(packed, closefd=False) as stream:
-            pickle.dump(planner, stream, protocol=5)
+            _Pickler(stream, protocol=5).dump(planner)
     except (pickle.PicklingError, AttributeError, TypeError):
         return None
     return packed.getvalue()
@@ -52,11 +53,18 @@ def restore_snapshot(data: bytes) -> Planner | None:
     if not data.startswith(digest):
         return None
     try:
-        stream = zstandard.ZstdDecompressor().stream_reader(data[len(digest) :])
+        stream = zstandard.ZstdDecompressor().stream_reader(memoryview(data)[len(digest) :])
         planner = _Unpickler(io.BufferedReader(stream)).load()
     except (pickle.UnpicklingError, EOFError, zstandard.ZstdError):
         return None
     return planner if isinstance(planner, Planner) else None
+
+
+class _Pickler(pickle.Pickler):
+    # By itself, pickle would hold a copy of every array until the end.
+    dispatch_table = {  # noqa: RUF012
+        array: lambda values: (array, (values.typecode, pickle.PickleBuffer(values)))
+    }
 
 
 class _Unpickler(pickle.Unpickler):

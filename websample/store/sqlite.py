@@ -12,7 +12,7 @@ from websample.store import codec
 from websample.store.base import Store, StoredPage
 from websample.store.sqlite_file import SqliteFile
 
-BLOB_PART = 2**26  # SQLite's limit for one value is 1 GB
+BLOB_PART = 2**22  # SQLite copies a value as it writes it
 _SETUP = ("arguments", "versions", "model")
 _JSON = (*_SETUP, "progress")
 _RUNS = f"SELECT {', '.join(codec.RUN_FIELDS)} FROM runs JOIN setups ON run = id"

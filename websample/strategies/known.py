@@ -1,5 +1,6 @@
 """The part of a web that a run knows so far, as compact ids."""
 
+from array import array
 from collections.abc import Sequence
 
 from websample.pages.outcome import Outcome
@@ -16,7 +17,7 @@ class KnownWeb:
         self.urls: list[str] = []
         self.ids: dict[str, int] = {}
         self.hosts: list[str] = []
-        self.host: list[int] = []  # by page, an index into `hosts`
+        self.host = array("i")  # by page, an index into `hosts`
         self.seeds: list[int] = []
         self.barred: dict[int, Outcome] = {}  # out of scope, or traps
         self.in_flight: set[int] = set()

@@ -1,6 +1,7 @@
 """What a URL says about its page before it is fetched."""
 
 import re
+from sys import intern
 from typing import NamedTuple
 
 _EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4})$")
@@ -25,4 +26,6 @@ def shape_of(url: str) -> Shape:
     kind = "/" if path.endswith("/") else extension[1] if extension else ""
     length = len(query) + (0 if name.startswith(_INDEX_NAMES) else len(name))
     section, hub_name = "/".join(folder.split("/", 2)[:2]), not length or _HUB_WORD.search(name)
-    return Shape(section, _NUMBER.sub("/#", folder), kind + mark, length, bool(hub_name))
+    folder = _NUMBER.sub("/#", folder)
+    # Interned, since several tables keep these as keys.
+    return Shape(intern(section), intern(folder), intern(kind + mark), length, bool(hub_name))
