@@ -81,7 +81,7 @@ def size(run: RunData, *, by: By = "auto") -> Size:
         )
     parts = parts_of(run, sample, by)
     members = np.column_stack([sample.fetched, *(part.rows & sample.fetched for part in parts)])
-    found = counts(sample.design, members[sample.rows].astype(float))
+    found = counts(sample.design, members[sample.rows])
     figures = np.rint([found.value, found.low, found.high]).astype(int).T.tolist()
     pages, low, high = figures[0]
     sizes = [PartSize(part.name, *row) for part, row in zip(parts, figures[1:], strict=True)]

@@ -61,12 +61,11 @@ class Design:
         return float(weights.sum() ** 2 / max(weights @ weights, TINY) / (1 - self.fetched_share))
 
 
-def cluster_sums(clusters: NDArray[np.integer], values: Floats) -> Floats:
-    """The sums of rows by cluster, for the clusters that occur."""
+def cluster_sums(clusters: NDArray[np.integer], values: Floats, weights: Floats) -> Floats:
+    """The weighted sums of rows by cluster, for the clusters that occur."""
     from scipy.sparse import csc_array
 
-    count = len(clusters)
-    members = csc_array((np.ones(count), clusters, np.arange(count + 1)))
+    members = csc_array((weights, clusters, np.arange(len(clusters) + 1)))
     return np.asarray((members @ values)[np.bincount(clusters) > 0])
 
 

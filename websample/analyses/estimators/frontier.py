@@ -1,5 +1,7 @@
 """Estimates from draws among the known URLs, extended to the pages that none has listed yet."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,9 @@ from websample.analyses.estimators.lottery import lottery_weights
 from websample.analyses.estimators.unseen import Mentions, Unseen
 from websample.analyses.graph import Ids
 from websample.strategies.base import Record
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MIN_DRAWS = 3  # for a section to be a stratum
 COUNT_DOUBT = 0.25  # the relative error of the number of unseen pages
@@ -24,33 +29,15 @@ class FrontierDesign(Design):
     """
 
     def __init__(self, record: Record) -> None:
-        from scipy.sparse import csr_array
-
-        listed = Listed(record)
-        rows, ids = len(listed.pages), len(listed.host)
-        known, drawn, unprompted = np.zeros((3, ids), bool)
-        known[record["found"]] = drawn[record["draws"]] = True
-        unprompted[record["framed"]] = unprompted[record["seeds"]] = True
-        places = _places(record, listed, known)
-        finder = np.full(ids, rows)
-        np.minimum.at(finder, listed.targets, listed.sources)
-        # A link back to a page's finder is seen only because the finder was fetched.
-        fair = finder[places[listed.sources]] != listed.row_of[listed.targets]
-        fair &= known[listed.targets] & ~listed.redirected[listed.sources]
-        sources, targets, votes = listed.sources[fair], listed.targets[fair], listed.votes[fair]
-
+        links = _FairLinks(record)
+        known, drawn, places, answered = links.known, links.drawn, links.places, links.answered
         chance, weight = lottery_weights(record)
-        linked = known & ~unprompted
-        independent = ~_within_one_find(places[sources], targets, finder, unprompted)
-        mentions = Mentions(
-            count=np.bincount(targets[independent], minlength=ids) * linked,
-            by_draws=np.bincount(targets[independent & drawn[places][sources]], minlength=ids),
-            finder=np.where(linked & (finder < rows), finder, -1),
-        )
-        self._unseen = unseen = Unseen(record, mentions, places, float(np.median(chance[drawn])))
+        drawn_fraction = float(np.median(chance[drawn]))
+        unseen = Unseen(record, links.mentions(), places, drawn_fraction)
         self.unseen_share, self.shortfall = unseen.share, unseen.shortfall
+        self._lumpiness = unseen.lumpiness
 
-        answered = listed.row_of >= 0
+        ballots = links.ballots()
         strata = _strata(record, drawn & answered)
         certain = np.minimum(weight, 1) * answered
         seen = certain + _scaled(
@@ -58,39 +45,80 @@ class FrontierDesign(Design):
         )
         whole = seen + _scaled(seen * (unseen.likeness + 1e-9), unseen.likeness, strata)
         self.found_weights = seen[places]
-        self._drawn = drawn[places]
         self._strata = np.unique(strata[places], return_inverse=True)[1]
-
-        voting = listed.fetched[sources]
-        sources, targets, votes = sources[voting], targets[voting], votes[voting]
-        voters = np.bincount(targets)[targets]
-        votes *= voters / (voters + DOUBTFUL_VOTERS) / np.bincount(targets, votes)[targets]
-        ballots = csr_array((votes, (targets, sources)), (ids, rows))
+        self._draw_weights = self.found_weights * drawn[places]
         self._ballots = ballots[places]
-        missed = [known - seen, known + unseen.likeness - whole]
-        self._missed_votes = (ballots.T @ np.transpose(missed)).T
+        self._missed_votes = np.array(
+            [(known - seen) @ ballots, (known + unseen.likeness - whole) @ ballots]
+        )
         self.fetched_share = float(min(certain.sum() / whole.sum(), 0.999))
         super().__init__("frontier", whole[places])
 
     def totals(self, values: Floats) -> Totals:
         weights, counted = self.weights, values[:, -1]
-        centred = values - np.outer(counted, weights @ values / (weights @ counted + TINY))
-        spread = np.sqrt(weights * np.maximum(weights - 1, 0))[:, None]
-        votes = spread * self._within_strata(self._ballots @ centred)
-        deviations = spread * self._within_strata(values)
-        slope = (votes * deviations).sum() / max((votes**2).sum(), TINY)
+        mean = weights @ values / (weights @ counted + TINY)
+        votes = self._deviations(self._ballots @ (values - np.outer(counted, mean)))
+        deviations = self._deviations(values)
+        slope = np.vdot(votes, deviations) / (np.vdot(votes, votes) + TINY)
         slope = np.clip(slope, 0, 1 + DOUBTFUL_VOTERS)
-        corrections = slope * self._missed_votes @ centred
-        seen, total = np.stack([self.found_weights, weights]) @ values + corrections
-        hidden = self._unseen.lumpiness * np.sqrt(weights / weights.sum())
+        votes *= slope
+        deviations -= votes
+        missed = self._missed_votes @ values - np.outer(self._missed_votes @ counted, mean)
+        seen, total = np.stack([self.found_weights, weights]) @ values + slope * missed
+        hidden = self._lumpiness * np.sqrt(weights / weights.sum())
         unseen, usual = total - seen, self.unseen_share * total  # as many, of the usual make-up
         shifts = [LIKENESS_DOUBT * (unseen - usual), COUNT_DOUBT * unseen, COUNT_DOUBT * usual]
-        return Totals(total, [deviations - slope * votes], shifts, hidden)
+        return Totals(total, [deviations], shifts, hidden)
 
-    def _within_strata(self, values: Floats) -> Floats:
-        weights = (self.found_weights * self._drawn)[:, None]
-        sums = cluster_sums(self._strata, np.hstack([weights * values, weights]))
-        return np.asarray(values - (sums[:, :-1] / np.maximum(sums[:, -1:], TINY))[self._strata])
+    def _deviations(self, values: Floats) -> Floats:
+        """From the mean of each stratum's draws, scaled to be a scatter."""
+        strata, weights = self._strata, self._draw_weights
+        sizes = np.maximum(np.bincount(strata, weights), TINY)
+        deviations: Floats = (cluster_sums(strata, values, weights) / sizes[:, None])[strata]
+        np.subtract(values, deviations, out=deviations)
+        deviations *= np.sqrt(self.weights * np.maximum(self.weights - 1, 0))[:, None]
+        return deviations
+
+
+class _FairLinks:
+    """The links from answered rows to known URLs, but not back to a page's finder: such a link is
+    seen only because the finder was fetched."""
+
+    def __init__(self, record: Record) -> None:
+        listed = Listed(record)
+        rows, ids = len(listed.pages), len(listed.host)
+        self.known, self.drawn, self._unprompted = np.zeros((3, ids), bool)
+        self.known[record["found"]] = self.drawn[record["draws"]] = True
+        self._unprompted[record["framed"]] = self._unprompted[record["seeds"]] = True
+        self.answered, self._fetched = listed.row_of >= 0, listed.fetched
+        self.places = _places(record, listed, self.known)
+        self._finder = np.full(ids, rows, np.int32)
+        np.minimum.at(self._finder, listed.targets, listed.sources)
+        fair = self._finder[self.places][listed.sources] != listed.row_of[listed.targets]
+        fair &= self.known[listed.targets] & ~listed.redirected[listed.sources]
+        self._sources, self._targets = listed.sources[fair], listed.targets[fair]
+        self._votes = listed.votes[fair]
+
+    def mentions(self) -> Mentions:
+        sources, targets, finder = self.places[self._sources], self._targets, self._finder
+        linked = self.known & ~self._unprompted
+        independent = ~_within_one_find(sources, targets, finder, self._unprompted)
+        return Mentions(
+            count=np.bincount(targets[independent], minlength=len(finder)) * linked,
+            by_draws=np.bincount(targets[independent & self.drawn[sources]], minlength=len(finder)),
+            finder=np.where(linked & (finder < len(self.places)), finder, -1),
+        )
+
+    def ballots(self) -> "csr_array":
+        """By id and row, how much a fetched page's vote on a URL counts."""
+        from scipy.sparse import csr_array
+
+        voting = self._fetched[self._sources]
+        sources, targets, votes = self._sources[voting], self._targets[voting], self._votes[voting]
+        voters = np.bincount(targets)
+        trust = voters / (voters + DOUBTFUL_VOTERS)
+        votes *= (trust / np.maximum(np.bincount(targets, votes), TINY))[targets]
+        return csr_array((votes, (targets, sources)), (len(self._finder), len(self.places)))
 
 
 def _within_one_find(sources: Ids, targets: Ids, finder: Ids, unprompted: Mask) -> Mask:

@@ -44,12 +44,12 @@ def means(design: Design, values: Floats) -> Estimates:
     return Estimates(value, value - Z * error, value + Z * error, error, size)
 
 
-def counts(design: Design, members: Floats) -> Estimates:
+def counts(design: Design, members: Mask) -> Estimates:
     """How many of the population each column marks. The design must be `sized`."""
     columns = np.column_stack([members, np.ones(len(members))])
     totals = design.totals(columns)
     error = _errors(totals, columns, np.zeros(members.shape[1]))
-    seen = members.sum(axis=0)
+    seen = members.sum(axis=0, dtype=float)
     value = np.maximum(totals.total[:-1], seen)
     if not design.exact:  # draws that all agree still leave room for one that would not
         error = np.hypot(error, design.weights @ (design.weights - 1) / design.weights.sum())
@@ -75,7 +75,8 @@ def _errors(totals: Totals, columns: Floats, ratio: Floats) -> Floats:
     """The standard error of each column's total, less `ratio` times the last column's."""
 
     def variance(scatter: Floats, factors: Floats | None = None) -> Floats:
-        squares = scatter[:, :-1] - scatter[:, -1:] * ratio
+        squares = scatter[:, -1:] * ratio
+        squares -= scatter[:, :-1]
         squares *= squares
         return np.asarray(squares.sum(axis=0) if factors is None else factors**2 @ squares)
 

@@ -45,6 +45,7 @@ class StrideDesign(Design):
 
     def totals(self, values: Floats) -> Totals:
         batches, parts = self._batches @ values, self.weights[:, None] * values
-        scatters = [scatter_of(batches), scatter_of(cluster_sums(self._hosts, parts)), parts]
+        hosts = cluster_sums(self._hosts, values, self.weights)
+        scatters = [scatter_of(batches), scatter_of(hosts), parts]
         total = batches.sum(axis=0)
         return Totals(total, scatters, [total - 2 * batches[: BATCHES // 2].sum(axis=0)])

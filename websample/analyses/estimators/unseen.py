@@ -21,7 +21,7 @@ class Mentions:
 
     count: NDArray[np.int64]  # the answered URLs that list it
     by_draws: NDArray[np.int64]  # those of them that were drawn
-    finder: NDArray[np.int64]  # the first one's row, or -1
+    finder: NDArray[np.int32]  # the first one's row, or -1
 
 
 class Unseen:
@@ -67,7 +67,7 @@ class Unseen:
 
 
 def _siblings_left(
-    found: NDArray[np.int32], finder: NDArray[np.int64], places: NDArray[np.int32], undrawn: float
+    found: NDArray[np.int32], finder: NDArray[np.int32], places: NDArray[np.int32], undrawn: float
 ) -> Floats:
     """By row, how much of the usual share of the URLs found with it is still unfetched.
 
