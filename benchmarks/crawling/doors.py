@@ -1,5 +1,6 @@
 """Every spider, store and scheduler beside `sampling_walk` on SQLite, and the cost of starting."""
 
+import argparse
 import subprocess
 import time
 from functools import partial
@@ -41,13 +42,21 @@ def rate(
     return cost.rate_beyond(start_up)
 
 
-def compare(title: str, served: Served, common: dict[str, object], folder: Path) -> None:
+def compare(
+    title: str, served: Served, common: dict[str, object], folder: Path, rounds: int
+) -> None:
     with mongod(folder) as database, redis_server(folder) as queue:
-        uri, measure = f"mongodb://127.0.0.1:{database.port}/rates", partial(rate, served, common)
-        rates = {spider: measure(spider, folder / "rates.db") for spider in SPIDERS}
-        rates["MongoDB"] = measure("sampling_walk", uri)
-        redis_url = f"redis://127.0.0.1:{queue.port}"
-        rates["Redis worker"] = measure("sampling_walk", uri, REDIS_URL=redis_url)
+        uri, redis_url = (
+            f"mongodb://127.0.0.1:{database.port}/rates",
+            f"redis://127.0.0.1:{queue.port}",
+        )
+        doors = {
+            spider: partial(rate, served, common, spider, folder / "rates.db") for spider in SPIDERS
+        }
+        doors["MongoDB"] = partial(rate, served, common, "sampling_walk", uri)
+        doors["Redis worker"] = partial(doors["MongoDB"], REDIS_URL=redis_url)
+        measured = [{name: door() for name, door in doors.items()} for _ in range(rounds)]
+    rates = {name: median(one[name] for one in measured) for name in doors}
     print(f"\n{title}: pages a CPU-second, net of start-up, and their ratio to the first")
     for name, value in rates.items():
         print(f"{name:16} {value:7.0f} {value / rates['sampling_walk']:6.2f}", flush=True)
@@ -66,14 +75,17 @@ def starting(served: Served, seed: str, folder: Path) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
     with TemporaryDirectory() as scratch:
         with serve(DOCUMENTATION) as served:
             site = {"seeds": "http://site.test/", "scope": "site", "pages": 500}
-            compare("Python's documentation", served, site, Path(scratch))
+            compare("Python's documentation", served, site, Path(scratch), rounds)
         with serve("--pages", 20_000) as served:
             seeds = SyntheticWeb(20_000).seeds
             web = {"seeds": ",".join(seeds), "pages": 3000}
-            compare("The synthetic web", served, web, Path(scratch))
+            compare("The synthetic web", served, web, Path(scratch), rounds)
             starting(served, seeds[0], Path(scratch))
 
 
