@@ -4,6 +4,8 @@ import json
 from tests.support.crawling import crawl, crawl_words, websample
 from tests.support.servers import free_port
 from tests.support.site import Site, page, redirect
+from websample.offline.folder import FolderWeb
+from websample.offline.server import serve_in_thread
 
 
 def test_credentials_and_headers_go_only_to_their_own_site(tmp_path):
@@ -27,6 +29,16 @@ def test_credentials_and_headers_go_only_to_their_own_site(tmp_path):
         assert seen.headers["Accept-Language"] == "de"
     assert "-secret" not in done.stdout + done.stderr
     assert b"-secret" not in store.read_bytes()
+
+
+def test_credentials_wait_for_a_certificate_that_verifies(tmp_path):
+    (tmp_path / "index.html").write_text("<title>Home</title>Hello to all of you")
+    with serve_in_thread(FolderWeb(tmp_path)) as server:
+        words = "bfs_levels", tmp_path / "s.db", server.proxy
+        refused = crawl(*words, seeds="https://staff:pass-secret@site.test/")
+        assert "an untrusted certificate" in refused.stderr
+        assert not server.log
+        assert crawl(*words, seeds="https://site.test/").returncode == 0
 
 
 def test_passwords_in_uris_reach_no_log(tmp_path):

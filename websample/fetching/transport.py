@@ -1,8 +1,9 @@
 """One HTTP exchange, within limits on address, size and time."""
 
 import errno
+import ssl
 import time
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -67,7 +68,7 @@ class Transport:
                 headers=headers,
                 proxy=proxy,
                 allow_redirects=False,
-                ssl=self._verify_private if private else self._verify,
+                ssl=(self._verify_private if private else self._verify) or _unverified(),
             ) as response:
                 assert isinstance(response, _TimedResponse)
                 request.meta["sent_at"] = response.sent_at
@@ -163,6 +164,15 @@ class Transport:
             case ValueError():
                 return FetchFailed(Outcome.DEAD, "a URL that cannot be requested")
         return FetchFailed(Outcome.SERVER_ERROR, "a malformed response")
+
+
+@cache
+def _unverified() -> ssl.SSLContext:
+    """aiohttp's own has a trust store, so OpenSSL checks every chain and drops the verdict."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.set_alpn_protocols(["http/1.1"])
+    return context
 
 
 def header_text(response: Response) -> dict[str, str]:
