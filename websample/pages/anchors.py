@@ -15,8 +15,8 @@ def marked_text(document: Document, separator: str = " ") -> tuple[str, list[int
     `EDGE` stands at both ends of a paragraph or list item that holds an anchor. A link marked twice
     had no words the first time. An image reads as its `alt`, or the link's `aria-label` or `title`.
     """
-    tree = document.tree.clone()
-    tree.strip_tags(_UNSEEN, recursive=True)
+    tree = document.take_tree()
+    tree.strip_tags(_UNSEEN)
     if tree.body is None:
         return "", []
     marked = _mark_anchors(tree.body, document)

@@ -74,10 +74,12 @@ class Document:
             self._tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
         return self._tree
 
+    def take_tree(self) -> LexborHTMLParser:
+        """The tree, for the caller to change. Whoever wants it next pays for another parse."""
+        tree, self._tree = self.tree, None
+        return tree
+
     @cached_property
     def text(self) -> str:
         """The main text, without menus, footers and banners."""
-        if self._keep_markup:
-            return main_text(self.tree.clone())
-        tree, self._tree = self.tree, None
-        return main_text(tree)
+        return main_text(self.tree.clone() if self._keep_markup else self.take_tree())

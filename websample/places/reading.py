@@ -48,6 +48,7 @@ def read_page(document: Document, language: str | None = None) -> PageReading:
     """Reads menus and footers too, since that is where addresses stand."""
     suffix = hostname_of(document.url).rpartition(".")[2].replace("uk", "gb")
     setting = Setting(language or "", "" if suffix in _NOT_NATIONAL else suffix.upper())
+    in_markup = markup_addresses(document.tree, document.html, setting)
     marked, links = marked_text(document, _BREAK)
     marked = f"{document.title}{_BREAK}{marked}"
     if len(marked) > _LONGEST_TEXT:  # the end is kept for its address, but its links are not
@@ -55,7 +56,6 @@ def read_page(document: Document, language: str | None = None) -> PageReading:
         marked = f"{marked[:_LONGEST_TEXT]}{CLOSE}{ending}"
     text = with_capitals(_plain(marked))
     found = scan(text)
-    in_markup = markup_addresses(document.tree, document.html, setting)
     addresses = _distinct([*in_markup, *text_addresses(text, found.mentions)])[:MOST_ADDRESSES]
     towns = resolve(found, setting)
     by_name: dict[Name, float] = defaultdict(float)

@@ -39,13 +39,14 @@ def link_cues(document: Document, goal: Goal) -> str:
     count = len(document.links)
     page, (left, start, end, right) = _text_spans(document, goal)
     urls, url_start, url_end = _url_spans(document, goal)
-    terms = np.concatenate([_MARGIN, page, _MARGIN, urls, _MARGIN])
+    pieces = _MARGIN, page, _MARGIN, urls, _MARGIN
+    terms = np.frombuffer(b"".join(map(np.ndarray.tobytes, pieces)), TERM)  # concatenate is slower
     offset = len(_MARGIN) + len(page) + len(_MARGIN)
     url_start, url_end = url_start + offset, url_end + offset
 
     totals = _running_totals(terms, goal)
-    lows = np.stack([start, url_start, np.maximum(left, start - _BESIDE), start - _AROUND], axis=1)
-    highs = np.stack([end, url_end, np.minimum(right, end + _BESIDE), end + _AROUND], axis=1)
+    lows = np.array([start, url_start, np.maximum(left, start - _BESIDE), start - _AROUND]).T
+    highs = np.array([end, url_end, np.minimum(right, end + _BESIDE), end + _AROUND]).T
     sums = totals.take(highs, axis=0) - totals.take(lows, axis=0)
     sums[:, 2:] -= sums[:, :1]
     squares, rarity = sums[..., 4], sums[..., 5]
@@ -53,8 +54,8 @@ def link_cues(document: Document, goal: Goal) -> str:
     matches[..., 3] = sums[..., 3] / np.maximum(squares, 1e-3)
     matches[..., 4] = 2 * squares / np.maximum(rarity, 1e-3) - 1
 
-    firsts = np.stack([start, url_start, start - HASHED, end], axis=1)
-    limits = np.stack([end, url_end, start, end + HASHED], axis=1)
+    firsts = np.array([start, url_start, start - HASHED, end]).T
+    limits = np.array([end, url_end, start, end + HASHED]).T
     places = firsts[..., None] + np.arange(HASHED)
     words = terms["key"].take(places) % BUCKETS * (places < limits[..., None])
 
