@@ -32,7 +32,7 @@ class OpenRun(Run):
         pandas, graph = _pandas(), self.graph
         rows = graph.links.rows
         kept = graph.fetched[rows]
-        urls = pandas.CategoricalDtype(graph.urls)
+        urls = pandas.CategoricalDtype(list(graph.urls))
         ends = {"source": graph.pages[rows[kept]], "target": graph.links.ids[kept]}
         return pandas.DataFrame(
             {name: pandas.Categorical.from_codes(ids, dtype=urls) for name, ids in ends.items()}

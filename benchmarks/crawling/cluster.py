@@ -64,8 +64,7 @@ def planner_cost(web: SyntheticWeb, pages: int = 50_000) -> None:
         planner = crawl_in_memory(
             build(), replies.__getitem__, web.seeds, Limits(pages), gate=WebGate("web")
         ).planner
-        text = sum(len(url) + 49 for url in planner.web.urls)  # made before the tracing began
-        size = (tracemalloc.get_traced_memory()[0] + text) / pages
+        size = tracemalloc.get_traced_memory()[0] / pages
         tracemalloc.stop()
         known = len(planner.web.urls) / pages
         print(

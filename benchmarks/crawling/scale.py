@@ -17,8 +17,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--spider", default="sampling_walk")
+    parser.add_argument("--web", type=float, default=5, help="its size, in largest budgets")
     options = parser.parse_args()
-    size = max(options.pages) * 3 // 2
+    size = int(max(options.pages) * options.web)
     with ProcessPoolExecutor(1) as elsewhere:  # a child's peak memory counts its parent's
         seeds = elsewhere.submit(_seeds, size).result()
     print(f"{options.spider} on a synthetic web of {size:,} pages")

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_collected_texts_are_relevant_best_first_and_not_repeated():
     on_topic = collected_texts(run_of("bfs_levels"), topic="fish")
     assert [page["url"] for page in on_topic] == [url("D")]
     old = run_of(pages=PAGES | {url("D"): {}}, query="birds")
-    old.graph.urls[:] = [at.replace("site", "mirror") for at in old.graph.urls]
+    old.graph = replace(old.graph, urls=[at.replace("site", "mirror") for at in old.graph.urls])
     assert not list(collected_texts(run_of(query="birds"), without=old))
     with pytest.raises(UserError, match="kept no HTML"):
         collected_texts(run_of(pages={page: {} for page in PAGES}, query="birds"))

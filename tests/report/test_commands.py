@@ -4,6 +4,7 @@ import html
 import json
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -102,6 +103,7 @@ def test_the_command_in_a_report_makes_the_run_again(store, proxy):
 def test_the_command_keeps_no_password_and_puts_awkward_seeds_in_a_file(store):
     with open_run("wander_walk", store) as run:
         run.info.arguments["backlinks"] = "mediawiki:https://me:secret@wiki.test/w/api.php"
+        run.graph = replace(run.graph, urls=list(run.graph.urls))
         run.graph.urls[run.graph.seeds[0]] = "http://a.test/1,2"
         assert "secret" not in crawl_command(run)
         assert "-a seeds=seeds.txt" in crawl_command(run)

@@ -1,7 +1,7 @@
 """A run's links as arrays."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -14,6 +14,7 @@ from websample.pages.urls import host_of
 from websample.strategies.base import Record
 from websample.strategies.known import MAX_REDIRECTS
 from websample.strategies.log import Entry
+from websample.strategies.url_table import UrlList
 
 Ids = NDArray[np.int32]
 
@@ -42,7 +43,7 @@ class Lists:
 class Graph:
     """Every known URL has an *id*. Every answered URL also has a *row*, in the order heard."""
 
-    urls: list[str]  # by id
+    urls: Sequence[str]  # by id
     barred: NDArray[np.bool_]  # by id: out of scope, or a trap
     seeds: Ids
     frame: Ids
@@ -56,11 +57,11 @@ class Graph:
     @classmethod
     def from_log(cls, log: Iterable[Entry], record: Record) -> "Graph":
         """The graph as it stood when the planner made `record`; all of it if that is empty."""
-        urls: list[str] = []
+        urls = UrlList()
         seeds, frame, pages, outcomes, cut_off = (array("i") for _ in range(5))
         lists = [(array("q", [0]), array("i")) for _ in range(3)]
         for entry in islice(log, int(record["entries"]) if "entries" in record else None):
-            urls += entry.new
+            urls.extend(entry.new)
             if entry.kind == "page":
                 pages.append(entry.page)
                 outcomes.append(OUTCOME_CODES[Outcome(entry.outcome)])

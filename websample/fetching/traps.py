@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from itertools import combinations
 
 from websample.pages.identity import without_tokens
@@ -45,7 +46,7 @@ class Facets:
     def __init__(self) -> None:
         self._known: set[str] = set()
 
-    def combines(self, url: str, known_urls: dict[str, int]) -> bool:
+    def combines(self, url: str, known_urls: Container[str]) -> bool:
         page, _, query = url.partition("?")
         parameters = sorted(query.split("&"))
         self._known.add(f"{page}?{'&'.join(parameters)}")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from websample.pages.outcome import Outcome
 from websample.pages.urls import host_of
 from websample.strategies.by_page import Lists
+from websample.strategies.url_table import UrlIds, UrlList
 
 MAX_REDIRECTS = 10
 
@@ -14,8 +15,8 @@ class KnownWeb:
     """The planner writes it and strategies read it. Ids count up from 0 in order of discovery."""
 
     def __init__(self) -> None:
-        self.urls: list[str] = []
-        self.ids: dict[str, int] = {}
+        self.urls = UrlList()
+        self.ids = UrlIds(self.urls)
         self.hosts: list[str] = []
         self.host = array("i")  # by page, an index into `hosts`
         self.seeds: list[int] = []
@@ -32,8 +33,7 @@ class KnownWeb:
         self._host_ids: dict[str, int] = {}
 
     def add(self, url: str) -> int:
-        page = self.ids[url] = len(self.urls)
-        self.urls.append(url)
+        page = self.ids.add(url)
         name = host_of(url)
         host = self._host_ids.setdefault(name, len(self.hosts))
         if host == len(self.hosts):

@@ -24,7 +24,6 @@ class HostWalk(Walkers):
         super().__init__(web, random)
         self._edges: dict[int, int] = {}  # by page, where its neighbours begin in `_ways`
         self._ways = array("i")  # a page's strength, how many are near, the near, then the far
-        self._strengths = array("i")
         self._visits: list[dict[int, int]] = []  # by walker and page
         self._first_seen: list[array[int]] = []  # by walker, in the order of its `_visits`
         self._idle: list[int] = []
@@ -46,7 +45,6 @@ class HostWalk(Walkers):
         strength = len(near) + CROSS_HOST_WEIGHT * len(far)
         self._edges[page] = len(self._ways) + 2
         self._ways.extend([strength, len(near), *near, *far])
-        self._strengths.append(strength)
         walkers = len(self.positions)
         wanted = max(WALKERS, min(self.web.concurrency, self.web.budget // SHORTEST_WALK))
         if walkers < wanted and len(self._edges) >= FETCHES_PER_WALKER * walkers:
@@ -55,7 +53,7 @@ class HostWalk(Walkers):
     def check_backlinks(self, answer: Answer) -> None:
         """Measure how complete the backlink source is, on the links that the walk saw itself."""
         reported, web = set(answer.backlinks), self.web
-        for source in self._listed_by.get(answer.page, ()):
+        for source in self.listed_by(answer.page):
             if web.redirects.get(source) == answer.page or answer.page in web.links.get(source, ()):
                 self._backlink_checks[source in reported] += 1
 
@@ -81,7 +79,9 @@ class HostWalk(Walkers):
         visits = self._visits
         groups = np.arange(len(visits), dtype=np.int32) % GROUPS
         return {
-            "strength": np.array(self._strengths),
+            "strength": np.array(
+                [self._ways[first - 2] for first in self._edges.values()], np.int32
+            ),
             "visit_group": np.repeat(groups, [len(pages) for pages in visits]),
             "visit_page": np.array([page for pages in visits for page in pages], np.int32),
             "visit_count": np.array([n for pages in visits for n in pages.values()], np.int32),

@@ -1,9 +1,11 @@
 """Random walkers on an undirected graph that is revealed as they go."""
 
 from abc import ABC, abstractmethod
+from array import array
 from collections import deque
 from random import Random
 
+from websample.strategies.by_page import Chains
 from websample.strategies.known import KnownWeb
 
 STEPS_PER_TURN = 1000
@@ -22,7 +24,7 @@ class Walkers(ABC):
         self.web = web
         self.random = random
         self.positions: list[int] = []
-        self._listed_by: dict[int, list[int]] = {}
+        self._listings, self._listers = Chains(), array("i")  # of pages not yet heard
         self._linked: dict[int, bool] = {}  # by heard page, whether it has an edge
         self._ready: deque[int] = deque()
         self._resting: list[int] = []  # met nothing new, so they let an answer come first
@@ -48,12 +50,16 @@ class Walkers(ABC):
         self._ready.append(len(self.positions))
         self.positions.append(page)
 
+    def listed_by(self, page: int) -> list[int]:
+        """The pages that listed it before it was heard, in order."""
+        return [self._listers[entry] for entry in reversed(self._listings[page])]
+
     def hear(self, page: int, listed: list[int]) -> None:
-        heard, listed_by = self._linked, self._listed_by
+        heard = self._linked
         unheard = [other for other in listed if other not in heard]
-        for other in unheard:
-            listed_by.setdefault(other, []).append(page)
-        neighbours = listed_by.pop(page, []) + unheard
+        self._listings.add(unheard)
+        self._listers.extend([page] * len(unheard))
+        neighbours = self.listed_by(page) + unheard
         heard[page] = bool(neighbours)
         self.keep_edges(page, neighbours)
         self._ready.extend(self._waiting.pop(page, ()))
