@@ -14,7 +14,7 @@ from websample.offline.web import NOT_FOUND, OfflineWeb, Response, redirect
 from websample.pages.outcome import OUTCOME_CODES, Outcome
 from websample.pages.urls import host_of
 
-MIN_PAGES, MAX_PAGES = 20, 2_000_000
+MIN_PAGES, MAX_PAGES = 20, 5_000_000
 _MALFORMED = ["http://[bad", "http://", "javascript:void(0)", "mailto:nobody", "http://a b.test/"]
 _PDF = Response(200, b"%PDF-1.4\n%%EOF\n", "application/pdf")
 _IMAGE = Response(200, b'<svg xmlns="http://www.w3.org/2000/svg"/>', "image/svg+xml")
