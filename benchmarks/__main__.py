@@ -13,7 +13,7 @@ BENCHMARKS = {
     "cluster": ("crawling.cluster", None),
     "import": ("importing", None),
     "classify": ("topic_models workers", "needed"),
-    "report": ("report", None),
+    "commands": ("commands", None),
 }
 
 

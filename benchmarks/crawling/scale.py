@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.crawling.doors import SPIDERS
 from benchmarks.crawling.measuring import crawl_command, serve
 from websample.offline.synthetic import SyntheticWeb
 
@@ -16,7 +17,7 @@ def _seeds(size: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--spider", default="sampling_walk")
+    parser.add_argument("--spider", default="sampling_walk", choices=SPIDERS)
     parser.add_argument("--web", type=float, default=5, help="its size, in largest budgets")
     options = parser.parse_args()
     size = int(max(options.pages) * options.web)
@@ -29,7 +30,7 @@ def main() -> None:
     with serve("--pages", size) as served, TemporaryDirectory() as scratch:
 
         def command(run: int, pages: int) -> list[str]:
-            arguments = {"seeds": seeds, "pages": pages, "run": "scale"}
+            arguments = {"seeds": seeds, "pages": pages, "run": "scale"} | SPIDERS[options.spider]
             return crawl_command(options.spider, Path(scratch, f"{run}.db"), arguments)
 
         start_up, first = served.measure(command(1, 1)), None
