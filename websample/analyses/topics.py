@@ -207,11 +207,12 @@ def _sample(run: RunData, stride: int | None) -> Sample:
 def _main_topics(
     sample: Sample, parts: list[Part], names: list[str], counted: NDArray[Any]
 ) -> Iterator[PartTopic]:
+    counts = counted.sum(axis=1)
     for part in parts:
         totals = sample.weights[part.rows] @ counted[part.rows]
         main = [c for c in np.argsort(-totals)[:MAIN_TOPICS] if totals[c] > totals.sum() / 10]
         if main:
-            values = np.column_stack([counted[:, main], counted.sum(1) - counted[:, main].sum(1)])
+            values = np.column_stack([counted[:, main], counts - counted[:, main].sum(1)])
             found = shares(sample.design, (values * part.rows[:, None])[sample.rows])
             for index, column in enumerate(main):
                 yield PartTopic(part.name, names[column], *astuple(Estimate.of(found, index)))

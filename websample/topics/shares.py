@@ -1,5 +1,6 @@
 """From pages' topic probabilities to what each page counts for in the topics' shares."""
 
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +10,9 @@ from websample.errors import UserError
 from websample.topics.card import ModelCard
 
 Counting = Literal["auto", "soft", "hard", "confusion", "prior-shift"]
+Recount = Callable[
+    [NDArray[Any]], NDArray[Any]
+]  # from rows of probabilities to what they count for
 
 COUNTING_WORDS: dict[Counting, str] = {
     "auto": "soft counts, corrected for prior shift (Saerens, Latinne and Decaestecker 2002) "
@@ -21,6 +25,7 @@ COUNTING_WORDS: dict[Counting, str] = {
 }
 
 _CAUTION = 2.5  # a walk is noisier than its weights alone say, and a correction amplifies noise
+_BLOCK = 2048
 _EM_STEPS = 300
 _EM_TOLERANCE = 1e-5
 _PRIOR_PAGES = 1.0  # the training prior counts as so many pages, which keeps EM off the boundary
@@ -44,23 +49,44 @@ def count_topics(
     the others sum to 1. Under a prior-shift correction, entries can lie outside 0 to 1.
     """
     counting = resolve_counting(card, counting)
-    classified = probabilities.any(axis=1)
+    classified = np.asarray(probabilities.any(axis=1))
     if counting == "soft" or not weights[classified].any():
         return probabilities
-    rows = probabilities[classified].astype(np.float64)
-    if counting == "hard":
-        rows = np.eye(rows.shape[1])[rows.argmax(axis=1)]
-    elif counting == "confusion":
-        rows = rows @ truth_given_guess(measured_confusion(card, level)).T
-    else:
-        share = weights[classified] / weights[classified].sum()
-        prior = np.maximum(card.prior_at(level), 1e-9)
-        trust = _trust_in_shift(rows, share, prior, card) if counting == "auto" else 1.0
-        if trust:
-            rows += trust * (_shifted(rows, share, prior) - rows)
+    recount = _recount(probabilities, weights * classified, card, level, counting)
     counted = np.zeros_like(probabilities)
-    counted[classified] = rows
+    for block, rows in _blocks(probabilities, classified):
+        counted[block] = recount(rows)
     return counted
+
+
+def _recount(
+    probabilities: NDArray[Any],
+    weights: NDArray[Any],
+    card: ModelCard,
+    level: int | None,
+    counting: Counting,
+) -> Recount:
+    if counting == "hard":
+        return lambda rows: np.eye(rows.shape[1])[rows.argmax(axis=1)]
+    if counting == "confusion":
+        truths = truth_given_guess(measured_confusion(card, level)).T
+        return lambda rows: rows @ truths
+    share, prior = weights / weights.sum(), np.maximum(card.prior_at(level), 1e-9)
+    trust = _trust_in_shift(probabilities, share, prior, card) if counting == "auto" else 1.0
+    if not trust:
+        return lambda rows: rows
+    influence = _influence_on_prior(probabilities, share, prior)
+    return lambda rows: rows + trust * (influence(rows) - rows)
+
+
+def _blocks(
+    probabilities: NDArray[Any], wanted: NDArray[Any]
+) -> Iterator[tuple[NDArray[np.intp], NDArray[np.float64]]]:
+    """Rows in double precision, a few at a time: a large run's would not all fit in memory."""
+    indexes = np.flatnonzero(wanted)
+    for start in range(0, len(indexes), _BLOCK):
+        block = indexes[start : start + _BLOCK]
+        yield block, probabilities[block].astype(np.float64)
 
 
 def truth_given_guess(confusion: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -80,36 +106,46 @@ def measured_confusion(card: ModelCard, level: int | None) -> NDArray[np.float64
     return confusion
 
 
-def _shifted(rows: NDArray[Any], share: NDArray[Any], prior: NDArray[Any]) -> NDArray[Any]:
-    """Re-estimate the prior by EM, and return each page's influence on the estimate.
+def _influence_on_prior(
+    probabilities: NDArray[Any], share: NDArray[Any], prior: NDArray[Any]
+) -> Recount:
+    """Re-estimate the prior by EM. The result gives each page's influence on the estimate.
 
     Plain posteriors would understate the error, since the prior comes from the same pages.
     """
-    likelihoods = rows / prior
     pull = _PRIOR_PAGES * (share @ share)
-    estimate = prior
-    compact = likelihoods.astype(np.float32)
+    estimate, precision = prior, probabilities.dtype
     for _ in range(_EM_STEPS):
-        ratios = share / (compact @ estimate.astype(np.float32))
-        mean = estimate * (ratios.astype(np.float32) @ compact)
+        shift = estimate / prior
+        ratios = share / np.maximum(probabilities @ shift.astype(precision), 1e-30)
+        mean = shift * (ratios.astype(precision) @ probabilities)
         previous, estimate = estimate, (mean + pull * prior) / (1 + pull)
         if np.abs(estimate - previous).sum() < _EM_TOLERANCE:
             break
-    posteriors = likelihoods * estimate
-    posteriors /= posteriors.sum(axis=1, keepdims=True)
-    mean = share @ posteriors
-    feedback = (np.diag(mean) - (posteriors.T * share) @ posteriors) / estimate
+
+    def posteriors(rows: NDArray[Any]) -> NDArray[Any]:
+        shifted: NDArray[Any] = rows * (estimate / prior)
+        shifted /= shifted.sum(axis=1, keepdims=True)
+        return shifted
+
+    products = np.zeros((len(prior), len(prior)))
+    for block, rows in _blocks(probabilities, share):
+        scaled = posteriors(rows) * np.sqrt(share[block])[:, None]
+        products += scaled.T @ scaled
+    mean = products.sum(axis=1)  # since each page's posteriors sum to 1
+    feedback = (np.diag(mean) - products) / estimate
     gain = np.linalg.inv((1 + pull) * np.eye(len(prior)) - feedback) * (1 + pull)
-    influence: NDArray[Any] = mean + (posteriors - mean) @ gain.T
-    return influence
+    return lambda rows: mean + (posteriors(rows) - mean) @ gain.T
 
 
 def _trust_in_shift(
-    rows: NDArray[Any], share: NDArray[Any], prior: NDArray[Any], card: ModelCard
+    probabilities: NDArray[Any], share: NDArray[Any], prior: NDArray[Any], card: ModelCard
 ) -> float:
     """The part of the soft counts' distance from the prior that chance does not explain."""
-    mean = share @ rows
-    spread = share @ np.square(rows - mean)
-    noise = spread.sum() * (share @ share + 1 / card.details.get("examples", np.inf))
-    noise *= _CAUTION
+    mean, squares = np.zeros((2, len(prior)))
+    for block, rows in _blocks(probabilities, share):
+        mean += share[block] @ rows
+        squares += share[block] @ np.square(rows)
+    spread = max((squares - mean**2).sum(), 0)
+    noise = _CAUTION * spread * (share @ share + 1 / card.details.get("examples", np.inf))
     return float(1 - noise / max(np.square(mean - prior).sum(), noise, 1e-12))
