@@ -4,14 +4,14 @@ import random
 import numpy as np
 import pytest
 
-from websample.strategies import url_table
+from websample.strategies import chains, url_table
 from websample.strategies.url_table import UrlIds, UrlList
 
 
 @pytest.mark.parametrize("hash_bits", [2**32 - 1, 255])
 def test_the_table_answers_as_a_dictionary_does(monkeypatch, hash_bits):
     monkeypatch.setattr(url_table, "_RECENT", 50)
-    monkeypatch.setattr(url_table, "_HASH_BITS", hash_bits)
+    monkeypatch.setattr(chains, "_HASH_BITS", hash_bits)
     chance, plain, urls = random.Random(0), {}, UrlList()
     ids = UrlIds(urls)
     for _ in range(10_000):

@@ -1,7 +1,7 @@
 """Containers keyed by page id, for a million pages: ids are dense, so arrays serve."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 _ABSENT = -1
 
@@ -60,28 +60,3 @@ class Lists(Mapping[int, "array[int]"]):
 
     def __len__(self) -> int:
         return len(self._starts)
-
-
-class Chains:
-    """Entries numbered from 0, each filed under a key. Unlike in `Lists`, a key can gain more."""
-
-    def __init__(self) -> None:
-        self._latest = array("i")  # by key
-        self._earlier = array("i")  # by entry, the one before it under the same key
-
-    def add(self, keys: Iterable[int]) -> None:
-        """File the next entries, one under each of these."""
-        latest, earlier = self._latest, self._earlier
-        for key in keys:
-            if key >= len(latest):
-                latest.extend(array("i", [_ABSENT]) * (key + 1024 - len(latest)))
-            earlier.append(latest[key])
-            latest[key] = len(earlier) - 1
-
-    def __getitem__(self, key: int) -> list[int]:
-        """The latest first."""
-        entries, entry = [], self._latest[key] if key < len(self._latest) else _ABSENT
-        while entry != _ABSENT:
-            entries.append(entry)
-            entry = self._earlier[entry]
-        return entries

@@ -8,11 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, overload
 
-from websample.strategies.by_page import Chains
+from websample.strategies.chains import HashChains
 
 _RECENT = 100_000
-_FEWEST_BUCKETS = 1024
-_HASH_BITS = 2**32 - 1
 
 
 class UrlList(Sequence[str]):
@@ -54,29 +52,24 @@ class UrlIds(Mapping[str, int]):
     def __init__(self, urls: UrlList) -> None:
         self._urls = urls
         self._recent: dict[str, int] = {}
-        self._hashes = array("I", (hash(url) & _HASH_BITS for url in urls))
-        self._spread()
+        self._pages = HashChains()
+        self._pages.add(map(hash, urls))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return UrlIds, (self._urls,)  # hashes differ from one process to the next
 
     def add(self, url: str) -> int:
         """Give the next id to a URL that has none."""
-        page, code = len(self._hashes), hash(url) & _HASH_BITS
         self._urls.extend([url])
-        self._hashes.append(code)
-        self._chains.add([code % self._buckets])
-        if page > 2 * self._buckets:
-            self._spread()
-        return self._remembered(url, page)
+        self._pages.add([hash(url)])
+        return self._remembered(url, len(self._urls) - 1)
 
     def get(self, url: str, default: Any = None) -> Any:
         page = self._recent.get(url)
         if page is not None:
             return page
-        code = hash(url) & _HASH_BITS
-        for page in self._chains[code % self._buckets]:
-            if self._hashes[page] == code and self._urls[page] == url:
+        for page in self._pages.under(hash(url)):
+            if self._urls[page] == url:
                 return self._remembered(url, page)
         return default
 
@@ -90,15 +83,10 @@ class UrlIds(Mapping[str, int]):
         return iter(self._urls)
 
     def __len__(self) -> int:
-        return len(self._hashes)
+        return len(self._urls)
 
     def _remembered(self, url: str, page: int) -> int:
         if len(self._recent) >= _RECENT:
             self._recent.clear()
         self._recent[url] = page
         return page
-
-    def _spread(self) -> None:
-        self._buckets = buckets = max(_FEWEST_BUCKETS, 2 * len(self._hashes))
-        self._chains = Chains()
-        self._chains.add(code % buckets for code in self._hashes)

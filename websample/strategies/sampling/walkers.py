@@ -5,7 +5,7 @@ from array import array
 from collections import deque
 from random import Random
 
-from websample.strategies.by_page import Chains
+from websample.strategies.chains import Chains
 from websample.strategies.known import KnownWeb
 
 STEPS_PER_TURN = 1000
@@ -52,7 +52,7 @@ class Walkers(ABC):
 
     def listed_by(self, page: int) -> list[int]:
         """The pages that listed it before it was heard, in order."""
-        return [self._listers[entry] for entry in reversed(self._listings[page])]
+        return [self._listers[entry] for entry in self._listings.under(page)][::-1]
 
     def hear(self, page: int, listed: list[int]) -> None:
         heard = self._linked
