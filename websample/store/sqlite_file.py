@@ -54,7 +54,12 @@ class SqliteFile:
         address = path.absolute().as_uri() + ("?immutable=1" if sealed else "")
         with self._guarded():
             self._connection = sqlite3.connect(
-                address, LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True
+                address,
+                LOCK_WAIT,
+                isolation_level=None,
+                check_same_thread=False,
+                cached_statements=0,  # each would keep the pages that were last bound to it
+                uri=True,
             )
         try:
             self.version = self._recognise(create)
