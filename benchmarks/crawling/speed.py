@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.crawling.measuring import Served, crawl_command, serve
 from benchmarks.crawling.peers import train_obvious_model
 from websample.files.warc import read_warc
+from websample.offline.folder import FolderWeb
 
 DOCUMENTATION = Path("/usr/share/doc/python3.11/html")
 _run_numbers = count()
@@ -59,14 +60,16 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of public data")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peers", nargs="*", default=["stock", "crawlee", "obvious"])
+    parser.add_argument(
+        "--manual", type=Path, nargs="*", default=[], help="sites in place of Python's"
+    )
     options = parser.parse_args()
     peers = [peer for peer in options.peers if peer != "crawlee" or find_spec("crawlee")]
     if peers != options.peers:
         print("Crawlee is left out: pip install 'crawlee[parsel]'")
-    with serve(DOCUMENTATION) as served:
-        compare(
-            "Python's documentation", served, ["http://site.test/"], 1000, peers, options.rounds
-        )
+    for site in options.manual or [DOCUMENTATION]:
+        with serve(site) as served:
+            compare(str(site), served, FolderWeb(site).seeds, 1000, peers, options.rounds)
     if not options.data:
         return
     peers = [peer for peer in peers if peer == "obvious"]
