@@ -77,6 +77,12 @@ def main() -> None:
     urls = list(dict.fromkeys(record.url for record in read_warc(modern)))
     with serve(modern) as served:
         compare("Modern pages", served, urls, len(urls), peers, options.rounds)
+    with TemporaryDirectory() as site:
+        for number, record in enumerate(read_warc(modern)):
+            Path(site, f"{number}.html").write_bytes(record.body)
+        urls = [f"http://site.test/{page.name}" for page in sorted(Path(site).iterdir())]
+        with serve(site) as served:
+            compare("Those pages on one http host", served, urls, len(urls), peers, options.rounds)
     wikispeedia = options.data / "wikispeedia/pages.warc.gz"
     seed = next(record.url for record in read_warc(wikispeedia) if record.url.endswith("/Music"))
     with serve(wikispeedia) as served:
