@@ -4,16 +4,14 @@ import argparse
 import subprocess
 import sys
 
-# By name: the module with its arguments, and what it makes of the folder of public data.
 BENCHMARKS = {
-    "speed": ("crawling.speed", "optional"),
-    "doors": ("crawling.doors", None),
-    "hosts": ("crawling.hosts", None),
-    "scale": ("crawling.scale", None),
-    "cluster": ("crawling.cluster", None),
-    "import": ("importing", None),
-    "classify": ("topic_models workers", "needed"),
-    "commands": ("commands", None),
+    "speed": "crawling.speed",
+    "doors": "crawling.doors",
+    "hosts": "crawling.hosts",
+    "scale": "crawling.scale",
+    "cluster": "crawling.cluster",
+    "import": "importing",
+    "commands": "commands",
 }
 
 
@@ -26,13 +24,9 @@ def main() -> int:
         parser.error(f"there is no benchmark {min(unknown)!r}")
     failed = False
     for name in options.names or BENCHMARKS:
-        words, data = BENCHMARKS[name]
         print(f"\n== {name}", flush=True)
-        if data == "needed" and not options.data:
-            print("Left out: it needs --data")
-            continue
-        command = [sys.executable, "-m", *f"benchmarks.{words}".split()]
-        command += ["--data", options.data] if data and options.data else []
+        command = [sys.executable, "-m", f"benchmarks.{BENCHMARKS[name]}"]
+        command += ["--data", options.data] if name == "speed" and options.data else []
         failed |= bool(subprocess.run(command).returncode)
     return int(failed)
 

@@ -1,18 +1,18 @@
-"""`websample import` of real pages, on one core and on two. Run it on an idle machine.
+"""Importing real pages and classifying them again, on one core and on two. Use an idle machine.
 
-python -m benchmarks.importing [--copies 40] [--rounds 2]
+python -m benchmarks.importing [--copies 40] [--rounds 3]
 """
 
 import argparse
 import io
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from warcio.warcwriter import WARCWriter
 
 from benchmarks.stores import DOCS, documentation_pages
@@ -34,35 +34,37 @@ def write_archives(folder: Path, html: Path, copies: int) -> int:
     return copies * len(pages)
 
 
-def time_import(folder: Path, cores: int) -> tuple[float, float]:
-    """Wall and CPU seconds, held to that many cores."""
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
+def seconds(cores: int, *words: object) -> float:
+    """The wall time of a whole command, held to that many cores."""
+    allowed, began = sorted(os.sched_getaffinity(0))[:cores], time.monotonic()
+    subprocess.run(
+        [sys.executable, "-m", "websample", *map(str, words)],
+        check=True,
+        capture_output=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+    )
+    return time.monotonic() - began
+
+
+def time_both(archives: Path, cores: int) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "websample", "import", folder, "--store", f"{scratch}/s"]
-        began, before = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run(
-            list(map(str, command)),
-            check=True,
-            stdout=subprocess.DEVNULL,
-            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-        )
-        used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        return time.monotonic() - began, used
+        run = "--run", "first", "--store", f"{scratch}/store.db"
+        return seconds(cores, "import", archives, *run), seconds(cores, "classify", *run)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--copies", type=int, default=40)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--html", type=Path, default=DOCS, help="a folder of real pages")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         count = write_archives(Path(folder), arguments.html, arguments.copies)
-        rounds = [[time_import(Path(folder), n) for n in (1, 2)] for _ in range(arguments.rounds)]
-    best = [min(times) for times in zip(*rounds, strict=True)]
-    for cores, (wall, cpu) in enumerate(best, 1):
-        print(f"{cores} core(s): {count:,} pages in {wall:.1f} s, using {cpu:.1f} CPU-s")
-    print(f"two cores are {best[0][0] / best[1][0]:.2f} times as fast as one")
+        rounds = [[time_both(Path(folder), n) for n in (1, 2)] for _ in range(arguments.rounds)]
+    for name, (one, two) in zip(["import", "classify --run"], np.transpose(rounds), strict=True):
+        ratios = ", ".join(f"{ratio:.2f}" for ratio in sorted(one / two))
+        alone = f"{np.median(one):.1f} s on one core"
+        print(f"{name}, {count:,} pages: {alone}. Two are {ratios} times as fast")
 
 
 if __name__ == "__main__":

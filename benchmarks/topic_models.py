@@ -3,7 +3,6 @@
 accuracy  the linear model against naive Bayes, on a third of the WebOrganizer texts
 large     482 topics and 120,000 made-up pages
 speed     loading the built-in model, and a page's way through it
-workers   classifying a stored run again, with one worker and with two
 """
 
 import argparse
@@ -14,14 +13,11 @@ from itertools import product
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
-from tempfile import TemporaryDirectory
 from typing import get_args
 
 import numpy as np
 
 from classifiers.data import read_weborganizer
-from websample.cli.main import main as websample
-from websample.importing.reclassify import reclassify
 from websample.pages.document import Document
 from websample.topics.learning.calibration import calibration_error
 from websample.topics.model import TopicModel
@@ -88,30 +84,15 @@ def speed() -> None:
         )
 
 
-def workers(data: Path) -> None:
-    """Elapsed time means something only on two idle cores. The serial part shows on any."""
-    with TemporaryDirectory() as folder:
-        store = str(Path(folder, "pages.db"))
-        archives = [str(data / name / "pages.warc.gz") for name in ("wikispeedia", "modern-pages")]
-        websample(["import", *archives, "--run", "first", "--store", store])
-        for count in (1, 2):
-            start, own = time.perf_counter(), time.process_time()
-            reclassify(store, "first", None, f"with-{count}", count)
-            print(
-                f"{count} workers: {time.perf_counter() - start:.1f} s elapsed, "
-                f"{time.process_time() - own:.2f} CPU-seconds in the main process"
-            )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("part", choices=["accuracy", "large", "speed", "workers"])
+    parser.add_argument("part", choices=["accuracy", "large", "speed"])
     parser.add_argument("--data", type=Path, default=Path("data"), help="the folder of public data")
     arguments = parser.parse_args()
-    if arguments.part in ("accuracy", "workers"):
-        {"accuracy": accuracy, "workers": workers}[arguments.part](arguments.data)
+    if arguments.part == "accuracy":
+        accuracy(arguments.data)
     else:
         {"large": large, "speed": speed}[arguments.part]()
 
