@@ -29,7 +29,7 @@ def too_tangled(html: bytes) -> bool:
     starts = np.flatnonzero(codes[:-4] == _LESS_THAN)
     ends = np.append(starts[1:], len(html))
     for tag in np.flatnonzero(ends - starts > 2 * _MAX_ATTRIBUTES):
-        if _SHORT_TAG.match(html, starts[tag]):  # before a long script or text
+        if _SHORT_TAG.match(html, starts[tag], ends[tag]):  # before a long script or text
             continue
         inside = _VALUES.sub(b" ", html[starts[tag] : ends[tag]]).partition(b">")
         if inside[1] and len(inside[0].split()) > _MAX_ATTRIBUTES:
