@@ -5,10 +5,6 @@ pages of one true topic share a few classifications by the built-in model.
 """
 
 import argparse
-import os
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
@@ -16,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.processes import usage_of
 from websample.analyses.data import RunInfo
 from websample.offline.synthetic import SyntheticWeb
 from websample.pages.urls import host_of
@@ -96,16 +93,6 @@ def commands(location: Path, folder: Path) -> Iterator[tuple[str, list[str]]]:
         yield f"Python: {call}", ["-c", code]
 
 
-def measure(words: list[str]) -> tuple[float, float]:
-    """Wall seconds, and peak megabytes."""
-    began = time.monotonic()
-    with subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(words)} failed")
-    return time.monotonic() - began, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[1000, 100_000])
@@ -121,7 +108,7 @@ def main() -> None:
                     elsewhere.submit(build, location, pages).result()
             for name, words in commands(location, Path(scratch)):
                 if options.only in name:
-                    seconds, megabytes = measure(words)
+                    seconds, _, megabytes = usage_of(words)
                     first = first or seconds
                     figures = f"{seconds:6.2f} {seconds / first:5.1f} {megabytes:5.0f}"
                     print(f"{name:52} {figures}", flush=True)

@@ -7,17 +7,15 @@ holds 100,000 walks, with soft counts over 288 topics and no HTML. Each time inc
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from benchmarks.processes import usage_of
 from websample.analyses.data import RunInfo
 from websample.analyses.networks.page_graph import link_counts
 from websample.store.base import Store, StoredPage
@@ -113,15 +111,8 @@ def make_run(store: Store, pages: int) -> None:
 
 
 def measure(words: list[str]) -> str:
-    started = time.monotonic()
-    with subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(words)} failed")
-    return (
-        f"{usage.ru_utime + usage.ru_stime:5.1f} CPU s {time.monotonic() - started:6.1f} s "
-        f"{usage.ru_maxrss / 2**20:5.2f} GB"
-    )
+    seconds, cpu_seconds, megabytes = usage_of(words)
+    return f"{cpu_seconds:5.1f} CPU s {seconds:6.1f} s {megabytes / 1024:5.2f} GB"
 
 
 def main() -> None:

@@ -10,9 +10,8 @@ from websample.errors import UserError
 from websample.topics.card import ModelCard
 
 Counting = Literal["auto", "soft", "hard", "confusion", "prior-shift"]
-Recount = Callable[
-    [NDArray[Any]], NDArray[Any]
-]  # from rows of probabilities to what they count for
+# From rows of probabilities to what they count for.
+Recount = Callable[[NDArray[Any]], NDArray[Any]]
 
 COUNTING_WORDS: dict[Counting, str] = {
     "auto": "soft counts, corrected for prior shift (Saerens, Latinne and Decaestecker 2002) "
